@@ -1,0 +1,129 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - revive
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    errcheck:
+      # Printing a message has no better place to report its own failure.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Imports point down. Each level may import only what its rule allows of this module;
+    # in lax mode the longer prefix wins, and other modules are free.
+    depguard:
+      rules:
+        rod:
+          list-mode: lax
+          files: ["!**/internal/browser/**"]
+          deny:
+            - pkg: github.com/go-rod/rod
+              desc: only internal/browser speaks to the browser
+        development:
+          list-mode: lax
+          files: ["!$test", "!**/internal/dev/**"]
+          deny:
+            - pkg: webworks/internal/dev
+              desc: development code stays out of the product
+        level-0:
+          list-mode: lax
+          files: ["${config-path}/selectors/**", "${config-path}/templates/**"]
+          allow: [webworks/selectors, webworks/templates, webworks/internal/dev]
+          deny: &upwards
+            - pkg: webworks/
+              desc: imports point down; the levels are in .golangci.yml
+        schema:
+          list-mode: lax
+          files: ["${config-path}/schema/**"]
+          allow: [webworks/schema, webworks/selectors, webworks/templates, webworks/internal/dev]
+          deny: *upwards
+        pure-rules:
+          list-mode: lax
+          files: ["**/internal/safety/**", "**/internal/secret/**"]
+          allow: [webworks/schema, webworks/selectors, webworks/internal/safety, webworks/internal/secret, webworks/internal/dev]
+          deny: *upwards
+        level-1:
+          list-mode: lax
+          files: ["**/internal/browser/**", "${config-path}/checkpoint/**"]
+          allow:
+            - webworks/checkpoint
+            - webworks/internal/browser
+            - webworks/internal/dev
+            - webworks/internal/safety
+            - webworks/internal/secret
+            - webworks/schema
+            - webworks/selectors
+            - webworks/templates
+          deny: *upwards
+        level-2:
+          list-mode: lax
+          files: ["**/internal/step/**", "**/internal/bundle/**", "**/internal/report/**"]
+          allow:
+            - webworks/checkpoint
+            - webworks/internal/browser
+            - webworks/internal/bundle
+            - webworks/internal/dev
+            - webworks/internal/report
+            - webworks/internal/safety
+            - webworks/internal/secret
+            - webworks/internal/step
+            - webworks/schema
+            - webworks/selectors
+            - webworks/templates
+          deny: *upwards
+        level-3:
+          list-mode: lax
+          files: ["${config-path}/runner/**"]
+          allow:
+            - webworks/checkpoint
+            - webworks/internal/browser
+            - webworks/internal/bundle
+            - webworks/internal/dev
+            - webworks/internal/report
+            - webworks/internal/safety
+            - webworks/internal/secret
+            - webworks/internal/step
+            - webworks/runner
+            - webworks/schema
+            - webworks/selectors
+            - webworks/templates
+          deny: *upwards
+        level-4:
+          list-mode: lax
+          files: ["!${config-path}/cmd/**", "!**/internal/cli/**", "!**/internal/dev/**"]
+          deny:
+            - pkg: webworks/internal/cli
+              desc: only cmd imports the command line

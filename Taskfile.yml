@@ -1,0 +1,103 @@
+version: "3"
+
+silent: true
+run: once
+
+vars:
+  NPM_BIN: internal/dev/node_modules/.bin
+
+tasks:
+  default:
+    cmds:
+      - .tools/task --list --sort none
+
+  build:
+    desc: Build bin/webworks
+    env: { CGO_ENABLED: "0" }
+    cmds:
+      - go build -trimpath -o bin/webworks ./cmd/webworks
+
+  demo:
+    desc: Place an order in a small local shop
+    deps: [build, browser]
+    cmds:
+      - go run ./internal/dev/demo -binary bin/webworks {{.CLI_ARGS}}
+
+  test:
+    desc: Run every check, the linters and then the tests
+    cmds:
+      - task: lint
+      - task: test:go
+
+  test:go:
+    desc: "Run the Go tests alone, or some: ./task test:go -- ./schema -run Parse"
+    cmds:
+      - task: browser
+      - task: npm
+      - internal/dev/scripts/tool.sh gotestsum
+      # One package at a time, so that browsers do not starve each other. Never from the cache,
+      # which knows nothing of the binary and the browser that a test starts.
+      - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 1 -count 1 {{.CLI_ARGS | default "./..."}}
+
+  lint:
+    desc: Run the linters
+    cmds:
+      - task: lint:go
+        vars: { PACKAGES: ./... }
+      - task: lint:js
+
+  lint:go:
+    desc: "Run gofmt, go vet and golangci-lint, or on some packages: ./task lint:go -- ./schema"
+    vars:
+      PACKAGES: '{{.PACKAGES | default .CLI_ARGS | default "./..."}}'
+    cmds:
+      - internal/dev/scripts/tool.sh golangci-lint
+      - |
+        unformatted=$(find $(go list -e -f '{{"{{.Dir}}"}}' {{.PACKAGES}} | sed "s|^$PWD|.|") -maxdepth 1 -name '*.go' -exec gofmt -l {} +)
+        if [ -n "$unformatted" ]; then
+          printf 'These files are not formatted; ./task fmt mends them:\n%s\n' "$unformatted"
+          exit 1
+        fi
+      - go vet {{.PACKAGES}}
+      - .tools/golangci-lint run --show-stats=false {{.PACKAGES}}
+      - echo "gofmt, go vet and golangci-lint found nothing."
+
+  lint:js:
+    desc: Run Biome and tsc
+    deps: [npm]
+    cmds:
+      - "{{.NPM_BIN}}/biome check --error-on-warnings"
+      - "{{.NPM_BIN}}/tsc --project internal/dev"
+      - "{{.NPM_BIN}}/tsc --project internal/dev/bench"
+      - echo "Biome and tsc found nothing."
+
+  fmt:
+    desc: Format the Go and the JavaScript
+    deps: [npm]
+    cmds:
+      - go fmt ./...
+      - "{{.NPM_BIN}}/biome check --write --linter-enabled=false"
+
+  bench:
+    desc: "Compare the speed with Playwright and agent-browser; options: ./task bench -- -help"
+    cmds:
+      - task: browser
+      - task: npm
+      - task: npm:bench
+      - task: build
+      - go run ./internal/dev/bench -binary bin/webworks {{.CLI_ARGS}}
+
+  browser:
+    internal: true
+    cmds:
+      - internal/dev/scripts/system.sh browser
+
+  npm:
+    desc: Install the pinned npm packages that the linters and the tests need
+    cmds:
+      - internal/dev/scripts/npm.sh internal/dev
+
+  npm:bench:
+    internal: true
+    cmds:
+      - internal/dev/scripts/npm.sh internal/dev/bench

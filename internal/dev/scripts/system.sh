@@ -1,0 +1,68 @@
+#!/bin/sh
+# Makes sure that a program is on the machine: installs it with the system's package
+# manager, or prints the command where that needs rights that this user lacks.
+#
+#   system.sh browser   any Chromium
+#   system.sh node      Node.js and npm
+set -eu
+
+need=${1:?usage: system.sh browser|node}
+
+has() { command -v "$1" >/dev/null; }
+
+has_browser() {
+	[ -n "${WEBWORKS_BROWSER:-}" ] && return
+	for name in chromium-headless-shell chrome-headless-shell chromium chromium-browser google-chrome google-chrome-stable; do
+		has "$name" && return
+	done
+	[ -d /Applications/Chromium.app ] || [ -d "/Applications/Google Chrome.app" ]
+}
+
+case $need in
+browser)
+	has_browser && exit
+	label=Chromium apt="chromium chromium-headless-shell" dnf="chromium chromium-headless"
+	pacman=chromium apk="chromium chromium-headless-shell" brew="--cask chromium"
+	;;
+node)
+	has node && has npm && exit
+	label=Node.js apt="nodejs npm" dnf="nodejs npm" pacman="nodejs npm" apk="nodejs npm" brew=node
+	;;
+*)
+	echo "system.sh: cannot install $need; choose browser or node" >&2
+	exit 2
+	;;
+esac
+
+sudo=
+[ "$(id -u)" = 0 ] || sudo="sudo "
+
+if has apt-get; then
+	# Ubuntu has one package, a snap's launcher, in place of Debian's two.
+	if [ "$need" = browser ] && grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then
+		apt=chromium-browser
+	fi
+	install="${sudo}apt-get update -qq && ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $apt"
+elif has dnf; then
+	install="${sudo}dnf install -y $dnf"
+elif has pacman; then
+	install="${sudo}pacman -S --needed --noconfirm $pacman"
+elif has apk; then
+	install="${sudo}apk add $apk"
+elif has brew; then
+	sudo= install="brew install $brew"
+else
+	echo "$label is missing, and so are apt-get, dnf, pacman, apk and brew. Install $label, then run this again." >&2
+	exit 1
+fi
+
+if [ -n "$sudo" ] && ! sudo -n true 2>/dev/null; then
+	printf '%s is missing, and installing it needs root. Run this, then try again:\n\n  %s\n\n' "$label" "$install" >&2
+	exit 1
+fi
+
+printf 'Installing %s: %s\n' "$label" "$install" >&2
+if ! sh -c "$install" >&2; then
+	printf 'Installing %s failed. Mend the cause above and run:\n\n  %s\n\n' "$label" "$install" >&2
+	exit 1
+fi
