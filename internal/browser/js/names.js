@@ -1,0 +1,237 @@
+// Accessible names, following the accname algorithm where Chromium does and Chromium elsewhere.
+
+import { layoutStyleOf } from "./clipping.js";
+import { holdsPassword, isEditingHost, roleOf } from "./roles.js";
+import { buttonCaptionOf, collapse } from "./text.js";
+import { attrOf, childrenOf, duringLook, nativeProperty, oncePerLook, tagOf } from "./tree.js";
+import { isRendered } from "./visibility.js";
+
+const ROLES_NAMED_BY_CONTENT = new Set(
+  `button cell checkbox columnheader doc-backlink doc-biblioref doc-glossref doc-noteref gridcell heading link menuitem
+  menuitemcheckbox menuitemradio option radio row rowheader switch tab term tooltip treeitem`.split(/\s+/),
+);
+
+// What these hold is no part of the name of an element around them, such as a menu in its menu item.
+const ROLES_KEEPING_CONTENT = new Set(
+  `alert alertdialog application article banner blockquote combobox complementary contentinfo dialog document feed
+  figure form grid group img listbox log main marquee menu menubar meter navigation note progressbar radiogroup
+  scrollbar search separator slider spinbutton status tablist tabpanel timer toolbar tree treegrid`.split(/\s+/),
+);
+
+const TAGS_WITHOUT_WORDS = /^(script|style|noscript|template|title|desc|textarea|select|iframe|video|audio)$/;
+
+const CAPTION_TAG_BY_TAG = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
+
+/**
+ * The state of one name's computation. `seen` ends cycles and keeps a control out of its own label;
+ * `referenced` is set below an aria-labelledby target, and `hidden` below a start that is hidden.
+ * @typedef {{seen: Set<Element>, referenced: boolean, hidden: boolean}} NameWalk
+ */
+
+/**
+ * The accessible name. A hidden element gets the name that it would have once shown.
+ * @param {Element} el
+ * @returns {string}
+ */
+export function nameOf(el) {
+  return oncePerLook(findName, el);
+}
+
+/** @param {Element} el */
+function findName(el) {
+  const walk = { seen: new Set([el]), referenced: false, hidden: isUnrendered(el) };
+  return (
+    collapse(authoredName(el, walk)) ||
+    (ROLES_NAMED_BY_CONTENT.has(roleOf(el)) ? collapse(nameFromContent(el, walk)) : "") ||
+    collapse(fallbackName(el))
+  );
+}
+
+/**
+ * The <label> elements of a control. `labels` would search the page anew for each control.
+ * @param {Element} el
+ * @returns {HTMLLabelElement[]}
+ */
+export function labelsOf(el) {
+  return oncePerLook(findLabelsByControl, Node.prototype.getRootNode.call(el)).get(el) ?? [];
+}
+
+/** @param {Node} root */
+function findLabelsByControl(root) {
+  /** @type {Map<Element, HTMLLabelElement[]>} */
+  const byControl = new Map();
+  for (const label of /** @type {ParentNode} */ (root).querySelectorAll("label")) {
+    const control = label.control;
+    if (control) byControl.set(control, [...(byControl.get(control) ?? []), label]);
+  }
+  return byControl;
+}
+
+/**
+ * The distinct texts that label el: each <label>, aria-label and aria-labelledby.
+ * @param {Element} el
+ * @returns {string[]}
+ */
+export function labelTextsOf(el) {
+  return duringLook(() => {
+    /** @param {Element} from */
+    const start = (from) => ({ seen: new Set([el]), referenced: false, hidden: isUnrendered(from) });
+    const texts = labelsOf(el).map((label) => nameFromContent(label, start(label)));
+    texts.push(attrOf(el, "aria-label") ?? "");
+    if (attrOf(el, "aria-labelledby") !== null) texts.push(nameByReference(el, start(el)));
+    return [...new Set(texts.map(collapse))].filter(Boolean);
+  });
+}
+
+/** @param {Element} el */
+function isUnrendered(el) {
+  return !isRendered(el) || layoutStyleOf(el).style.visibility !== "visible";
+}
+
+/**
+ * @param {Element} el
+ * @param {NameWalk} walk
+ */
+function nameByReference(el, walk) {
+  if (walk.referenced || attrOf(el, "aria-labelledby") === null) return "";
+  const targets = nativeProperty(el, "ariaLabelledByElements") ?? [];
+  const parts = targets.map((target) => {
+    const hidden = isUnrendered(target) || attrOf(target, "aria-hidden") === "true";
+    const inner = { seen: new Set([el, target]), referenced: true, hidden };
+    if (target === el) return authoredName(el, inner) || nameFromContent(el, inner);
+    const part = embeddedValue(target, inner) ?? (authoredName(target, inner) || nameFromContent(target, inner));
+    walk.seen.add(target);
+    return part.trim() ? part : fallbackName(target);
+  });
+  return parts.join(" ");
+}
+
+/**
+ * The name that ARIA or HTML gives, which wins over el's content.
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string}
+ */
+function authoredName(el, walk) {
+  return nameByReference(el, walk).trim() || attrOf(el, "aria-label")?.trim() || nameFromHtml(el, walk).trim();
+}
+
+/**
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string}
+ */
+function nameFromHtml(el, walk) {
+  const tag = tagOf(el);
+  if (tag === "img" || tag === "area") return attrOf(el, "alt") ?? "";
+  if (tag === "option" || tag === "optgroup") return /** @type {HTMLOptionElement} */ (el).label ?? "";
+  const captionTag = CAPTION_TAG_BY_TAG.get(el instanceof SVGElement ? "svg" : tag);
+  if (captionTag) {
+    const caption = el.querySelector(`:scope > ${captionTag}`);
+    if (!caption) return "";
+    return captionTag === "title" ? (caption.textContent ?? "") : nameOfPart(caption, walk);
+  }
+  if (!/^(input|select|textarea|button|meter|progress|output)$|-/.test(tag)) return "";
+  const labelled = labelsOf(el).map((label) => nameOfPart(label, walk));
+  const text = labelled.join(" ").trim();
+  if (text || !(el instanceof HTMLInputElement)) return text;
+  if (el.type === "image") return el.alt || el.value || el.title || "Submit";
+  if (el.type === "file") return el.title || (el.multiple ? "Choose Files" : "Choose File");
+  return buttonCaptionOf(el) ?? "";
+}
+
+/** @param {Element} el */
+function fallbackName(el) {
+  const field = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+  return attrOf(el, "title")?.trim() || (field && el.placeholder) || attrOf(el, "aria-placeholder") || "";
+}
+
+/**
+ * What a control adds to the name of something else, or null where el is no such control.
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string | null}
+ */
+function embeddedValue(el, walk) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(" ");
+  if (holdsPassword(el)) return null;
+  const role = roleOf(el);
+  const own = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : null;
+  if (role === "textbox" || role === "searchbox" || role === "combobox") {
+    return (own ?? nameFromContent(el, walk)) || null;
+  }
+  if (role !== "slider" && role !== "spinbutton" && role !== "meter" && role !== "progressbar") return null;
+  return attrOf(el, "aria-valuetext") ?? attrOf(el, "aria-valuenow") ?? own ?? attrOf(el, "value");
+}
+
+/**
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string}
+ */
+function nameFromContent(el, walk) {
+  const tag = tagOf(el);
+  if (TAGS_WITHOUT_WORDS.test(tag) || tag === "input" || tag === "img") return "";
+  const shown = walk.hidden || layoutStyleOf(el).style.visibility === "visible";
+  const folded = !walk.hidden && el instanceof HTMLDetailsElement && !el.open;
+  let text = shown ? generatedWords(el, "::before") : "";
+  for (const child of childrenOf(el)) {
+    if (child instanceof Element) text += nameOfPart(child, walk);
+    else if (shown && !folded && child instanceof Text) text += child.data;
+  }
+  return shown ? text + generatedWords(el, "::after") : text;
+}
+
+/**
+ * What el adds to the name of an element that holds it or is labelled by it.
+ * @param {Element} el
+ * @param {NameWalk} walk
+ * @returns {string}
+ */
+function nameOfPart(el, walk) {
+  const { display, style } = layoutStyleOf(el);
+  if (walk.seen.has(el)) return display === "inline" ? "" : " ";
+  if (!walk.hidden && !isRendered(el)) return "";
+  if (!(walk.hidden && walk.referenced) && attrOf(el, "aria-hidden") === "true") return "";
+  if (tagOf(el) === "br") return " ";
+  walk.seen.add(el);
+  if (!walk.hidden && style.visibility !== "visible") return nameFromContent(el, walk);
+
+  const role = roleOf(el);
+  const decorative = role === "" && tagOf(el) === "img";
+  const given = decorative ? "" : (embeddedValue(el, walk) ?? authoredName(el, walk));
+  if (given) return ` ${given} `;
+  const keeps = !walk.referenced && ROLES_KEEPING_CONTENT.has(role) && !/^(details|address)$/.test(tagOf(el));
+  const content = keeps ? "" : nameFromContent(el, walk);
+  const fallback = content.trim() === "" && (role !== "" || walk.referenced) ? fallbackName(el) : "";
+  if (fallback) return ` ${fallback} `;
+  const joined = display === "inline" && !isEditingHost(el) && role !== "img";
+  return joined ? content : ` ${content} `;
+}
+
+/**
+ * The text of a ::before or ::after box: its strings, or the alternative after a slash.
+ * @param {Element} el
+ * @param {string} pseudo
+ */
+function generatedWords(el, pseudo) {
+  const style = getComputedStyle(el, pseudo);
+  const content = style.content;
+  if (content === "none" || content === "normal" || style.display === "none") return "";
+  let text = "";
+  let apart = style.display !== "inline";
+  for (const [token, string] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^")])*\)|"((?:\\.|[^"\\])*)"|\//g)) {
+    if (token === "/") [text, apart] = ["", true];
+    else if (string) text += string.replace(/\\(?:([\da-f]{1,6}) ?|(.))/gi, unescapeCssCharacter);
+  }
+  return apart && text ? ` ${text} ` : text;
+}
+
+/**
+ * @param {string} _escape
+ * @param {string | undefined} hex
+ * @param {string} literal
+ */
+function unescapeCssCharacter(_escape, hex, literal) {
+  return hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : literal;
+}

@@ -1,0 +1,228 @@
+// The flat tree (the page as drawn, across open shadow roots and slots) and the cache of one look.
+
+/** @type {Map<unknown, Map<unknown, unknown>> | null} */
+let lookCaches = null;
+
+/**
+ * Runs fn with the caches on. fn must be synchronous, and must not change or scroll the page.
+ * @template T
+ * @param {() => T} fn
+ * @returns {T}
+ */
+export function duringLook(fn) {
+  if (lookCaches) return fn();
+  lookCaches = new Map();
+  try {
+    return fn();
+  } finally {
+    lookCaches = null;
+  }
+}
+
+/**
+ * Returns compute(key), worked out once per look. The function's identity names the cache, so it
+ * must be a top-level one. Outside a look, the call is a look of its own.
+ * @template K, V
+ * @param {(key: K) => V} compute
+ * @param {K} key
+ * @returns {V}
+ */
+export function oncePerLook(compute, key) {
+  if (!lookCaches) return duringLook(() => compute(key));
+  let cache = lookCaches.get(compute);
+  if (!cache) {
+    cache = new Map();
+    lookCaches.set(compute, cache);
+  }
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = compute(key);
+    cache.set(key, value);
+  }
+  return /** @type {V} */ (value);
+}
+
+/**
+ * Reads a property past a form's fields, which shadow the form's own properties by name.
+ * @template {Node} N
+ * @template {keyof N} K
+ * @param {N} node
+ * @param {K} key
+ * @returns {N[K]}
+ */
+export function nativeProperty(node, key) {
+  if (!(node instanceof HTMLFormElement)) return node[key];
+  return /** @type {N[K]} */ (Reflect.get(HTMLFormElement.prototype, key, node));
+}
+
+/**
+ * The element's local name; safe on forms.
+ * @param {Element} el
+ */
+export function tagOf(el) {
+  const tag = el.localName;
+  return typeof tag === "string" ? tag : "form";
+}
+
+/**
+ * An attribute's value; safe on forms.
+ * @param {Element} el
+ * @param {string} name
+ */
+export function attrOf(el, name) {
+  return Element.prototype.getAttribute.call(el, name);
+}
+
+/**
+ * The parent in the flat tree: a slotted node's slot, a shadow root's host.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  if (node instanceof ShadowRoot) return node.host;
+  const parent = nativeProperty(/** @type {Element} */ (node), "assignedSlot") ?? nativeProperty(node, "parentNode");
+  if (parent instanceof Element) return parent;
+  return parent instanceof ShadowRoot ? parent.host : null;
+}
+
+/**
+ * The children in the flat tree.
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+export function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const holder = nativeProperty(/** @type {Element} */ (node), "shadowRoot") ?? node;
+  const children = [];
+  for (let child = nativeProperty(holder, "firstChild"); child; child = nativeProperty(child, "nextSibling")) {
+    children.push(child);
+  }
+  return children;
+}
+
+/**
+ * @param {Element | Document} top
+ * @returns {{elements: Element[], shadows: ShadowRoot[]}}
+ */
+function inventoryUnder(top) {
+  /** @type {Element[]} */
+  const elements = [];
+  /** @type {ShadowRoot[]} */
+  const shadows = [];
+  /** @param {Node} node */
+  const enterShadow = (node) => {
+    const shadow = /** @type {Element} */ (node).shadowRoot;
+    if (!shadow || !(shadow instanceof ShadowRoot)) return;
+    shadows.push(shadow);
+    collect(shadow);
+  };
+  /** @param {Node} scope */
+  const collect = (scope) => {
+    const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      elements.push(/** @type {Element} */ (node));
+      enterShadow(node);
+    }
+  };
+  enterShadow(top);
+  collect(top);
+  return { elements, shadows };
+}
+
+/**
+ * The document and every open shadow root.
+ * @returns {(Document | ShadowRoot)[]}
+ */
+export function allRoots() {
+  return [document, ...oncePerLook(inventoryUnder, document).shadows];
+}
+
+/**
+ * The elements below root (not root itself), a host's shadow content right after the host.
+ * The list is shared within a look: copy it before changing it.
+ * @param {Element} [root]
+ * @returns {Element[]}
+ */
+export function allElements(root) {
+  return oncePerLook(inventoryUnder, root ?? document).elements;
+}
+
+/**
+ * The elements of allElements that match css within their own tree. Bad CSS throws a SyntaxError.
+ * @param {string} css
+ * @param {Element} [root]
+ * @returns {Element[]}
+ */
+export function queryAll(css, root) {
+  const light = [...(root ? Element.prototype.querySelectorAll.call(root, css) : document.querySelectorAll(css))];
+  const { elements, shadows } = oncePerLook(inventoryUnder, root ?? document);
+  const shadowed = shadows.flatMap((shadow) => [...shadow.querySelectorAll(css)]);
+  if (shadowed.length === 0) return light;
+  const found = new Set([...light, ...shadowed]);
+  return elements.filter((el) => found.has(el));
+}
+
+/**
+ * The nearest of el and its flat-tree ancestors that passes the test.
+ * @param {Element} el
+ * @param {(e: Element) => boolean} test
+ * @returns {Element | null}
+ */
+export function closestAcross(el, test) {
+  /** @type {Element | null} */
+  let at = el;
+  while (at && !test(at)) at = parentOf(at);
+  return at;
+}
+
+/**
+ * Whether node is ancestor, or lies below it in the flat tree.
+ * @param {Node} ancestor
+ * @param {Node | null} node
+ */
+export function containsAcross(ancestor, node) {
+  let at = node;
+  while (at && at !== ancestor) at = parentOf(at);
+  return at !== null;
+}
+
+/**
+ * The innermost element with the focus; the body where nothing has it.
+ * @returns {Element | null}
+ */
+export function focusedElement() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+/**
+ * The innermost element that a pointer would hit at a point of the viewport.
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element | null}
+ */
+export function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  while (el?.shadowRoot instanceof ShadowRoot) {
+    const shadow = el.shadowRoot;
+    const inner = shadow.elementFromPoint(x, y);
+    if (inner === el) return behindSlottedText(shadow, x, y) ?? el;
+    if (!inner || !containsAcross(el, inner)) break;
+    el = inner;
+  }
+  return el;
+}
+
+/**
+ * A hit on slotted text is reported as the host, though the event goes through the slot's parent.
+ * @param {ShadowRoot} shadow
+ * @param {number} x
+ * @param {number} y
+ */
+function behindSlottedText(shadow, x, y) {
+  return shadow.elementsFromPoint(x, y).find((el) => el !== shadow.host && containsAcross(shadow.host, el));
+}
