@@ -142,6 +142,8 @@ function nameFromHtml(el, walk) {
 
 /** @param {Element} el */
 function fallbackName(el) {
+  // Chromium lets a <label> have the last word, even an empty or hidden one.
+  if (labelsOf(el).length > 0) return "";
   const field = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
   return attrOf(el, "title")?.trim() || (field && el.placeholder) || attrOf(el, "aria-placeholder") || "";
 }
@@ -177,9 +179,21 @@ function nameFromContent(el, walk) {
   let text = shown ? generatedWords(el, "::before") : "";
   for (const child of childrenOf(el)) {
     if (child instanceof Element) text += nameOfPart(child, walk);
-    else if (shown && !folded && child instanceof Text) text += child.data;
+    else if (shown && !folded && child instanceof Text) text += inDrawnCase(child.data, el);
   }
   return shown ? text + generatedWords(el, "::after") : text;
+}
+
+/**
+ * @param {string} text
+ * @param {Element} parent
+ */
+function inDrawnCase(text, parent) {
+  const transform = layoutStyleOf(parent).style.textTransform;
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  if (transform !== "capitalize") return text;
+  return text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (letter) => letter.toUpperCase());
 }
 
 /**
@@ -193,7 +207,7 @@ function nameOfPart(el, walk) {
   if (walk.seen.has(el)) return display === "inline" ? "" : " ";
   if (!walk.hidden && !isRendered(el)) return "";
   if (!(walk.hidden && walk.referenced) && attrOf(el, "aria-hidden") === "true") return "";
-  if (tagOf(el) === "br") return " ";
+  if (tagOf(el) === "br" || tagOf(el) === "wbr") return " ";
   walk.seen.add(el);
   if (!walk.hidden && style.visibility !== "visible") return nameFromContent(el, walk);
 
@@ -218,6 +232,8 @@ function generatedWords(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
   const content = style.content;
   if (content === "none" || content === "normal" || style.display === "none") return "";
+  if (content === "open-quote") return "“";
+  if (content === "close-quote") return "”";
   let text = "";
   let apart = style.display !== "inline";
   for (const [token, string] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^")])*\)|"((?:\\.|[^"\\])*)"|\//g)) {

@@ -1,0 +1,189 @@
+// The accessibility outline of a page, as data.
+
+import { layoutStyleOf } from "./clipping.js";
+import { labelsOf, nameOf } from "./names.js";
+import { holdsPassword, isEditingHost, isInteractive, roleOf, statesOf } from "./roles.js";
+import { collapse, flowsInline, visibleText } from "./text.js";
+import { attrOf, childrenOf, duringLook, parentOf, tagOf } from "./tree.js";
+import { isLaidOut, isTextVisible, isVeiled, isVisible } from "./visibility.js";
+
+/**
+ * One line of an outline. The words of a "text" node are its name.
+ * @typedef {object} OutlineNode
+ * @property {number} depth
+ * @property {string} role
+ * @property {string} [name]
+ * @property {number} [ref]
+ * @property {string} [value]
+ * @property {Record<string, string>} [states]
+ * @property {string} [url]
+ * @property {boolean} [interactive]
+ * @property {boolean} [frame]
+ */
+
+/**
+ * `run` is the text met since the last node or block boundary.
+ * @typedef {{nodes: OutlineNode[], run: string, refOf: (el: Element) => number}} OutlineDraft
+ */
+
+// These would only cut a sentence into pieces.
+const PHRASING_ROLES = new Set("code deletion emphasis insertion mark strong subscript superscript time".split(" "));
+
+// Their content follows as nodes, so a name made from it would say everything twice, and slowly.
+const ROLES_SHOWN_BY_CONTENT = new Set(["row", "cell", "gridcell", "columnheader", "rowheader", "term"]);
+
+const FIELD_TAGS = new Set(["input", "select", "textarea"]);
+
+/**
+ * The visible content of root, itself included, in document order.
+ * @param {Element} root
+ * @param {(el: Element) => number} refOf
+ * @returns {OutlineNode[]}
+ */
+export function outline(root, refOf) {
+  /** @type {OutlineDraft} */
+  const draft = { nodes: [], run: "", refOf };
+  duringLook(() => outlineElement(draft, root, null));
+  endTextRun(draft, null);
+  return draft.nodes;
+}
+
+/**
+ * @param {OutlineDraft} draft
+ * @param {OutlineNode | null} owner
+ */
+function endTextRun(draft, owner) {
+  if (draft.run === "") return;
+  const name = collapse(draft.run);
+  draft.run = "";
+  if (name === "" || (owner && repeatsName(owner, name))) return;
+  draft.nodes.push({ depth: owner ? owner.depth + 1 : 0, role: "text", name });
+}
+
+/**
+ * Case is ignored because a name follows `text-transform` and text does not.
+ * @param {OutlineNode} owner
+ * @param {string} text
+ */
+function repeatsName(owner, text) {
+  if (!owner.name) return false;
+  const [name, words] = [owner.name.toUpperCase(), text.toUpperCase()];
+  return owner.interactive || owner.role === "heading" ? name.includes(words) : name === words;
+}
+
+/**
+ * @param {OutlineDraft} draft
+ * @param {Element} el
+ * @param {OutlineNode | null} owner
+ */
+function outlineElement(draft, el, owner) {
+  const tag = tagOf(el);
+  const field = FIELD_TAGS.has(tag);
+  const { display } = layoutStyleOf(el);
+  if (display === "none" && !field) return;
+  if (tag === "br") draft.run += " ";
+
+  const node = outlineNodeOf(el, tag, owner);
+  const breaks = node !== null || !flowsInline(display);
+  if (breaks) endTextRun(draft, owner);
+  if (node) {
+    node.ref = draft.refOf(el);
+    draft.nodes.push(node);
+  }
+  const first = draft.nodes.length;
+  if (node && el instanceof HTMLSelectElement) outlineOptions(draft, el, node.depth + 1);
+  if (field || node?.frame || (node && isEditingHost(el))) return;
+
+  for (const child of childrenOf(el)) {
+    if (child instanceof Element) outlineElement(draft, child, node ?? owner);
+    else if (child instanceof Text && (child.data.trim() === "" || isTextVisible(child))) draft.run += child.data;
+  }
+  if (breaks) endTextRun(draft, node ?? owner);
+  const takesText = node && !node.name && (node.role === "generic" || ROLES_SHOWN_BY_CONTENT.has(node.role));
+  if (takesText && draft.nodes.length === first + 1 && draft.nodes[first].role === "text") {
+    node.name = draft.nodes.pop()?.name;
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @param {OutlineNode | null} owner
+ * @returns {OutlineNode | null} null for what is unseen or only wraps its content
+ */
+function outlineNodeOf(el, tag, owner) {
+  const frame = tag === "iframe" || tag === "frame";
+  const role = frame ? "iframe" : roleOf(el);
+  const interactive = isInteractive(el) || looksClickable(el, tag);
+  if (!interactive && (role === "" || PHRASING_ROLES.has(role))) return null;
+  if (!isVisible(el) && !(FIELD_TAGS.has(tag) && isStyledControl(el))) return null;
+
+  /** @type {OutlineNode} */
+  const node = { depth: owner ? owner.depth + 1 : 0, role: role || "generic" };
+  const labelled = attrOf(el, "aria-label") !== null || attrOf(el, "aria-labelledby") !== null;
+  const name = labelled || !ROLES_SHOWN_BY_CONTENT.has(role) ? nameOf(el) : "";
+  if (name) node.name = name;
+  const value = outlineValueOf(el, role);
+  if (value) node.value = value;
+  const states = statesOf(el);
+  if (Object.keys(states).length > 0) node.states = states;
+  const url = tag === "a" && attrOf(el, "href");
+  if (url) node.url = url;
+  if (interactive) node.interactive = true;
+  if (frame) node.frame = true;
+  return node;
+}
+
+/**
+ * Whether an unseen control is drawn by something else: its label, or a picture beneath it.
+ * @param {Element} control
+ */
+function isStyledControl(control) {
+  const parent = parentOf(control);
+  if (parent && isLaidOut(control) && !isVeiled(parent)) return true;
+  return control.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(control).some(isVisible);
+}
+
+/**
+ * Listeners cannot be seen from an isolated world, so this goes by the signs that a person sees.
+ * @param {Element} el
+ * @param {string} tag
+ */
+function looksClickable(el, tag) {
+  if (tag === "html" || tag === "body") return false;
+  if (attrOf(el, "onclick") !== null || Number.parseInt(attrOf(el, "tabindex") ?? "", 10) >= 0) return true;
+  if (layoutStyleOf(el).style.cursor !== "pointer" || (el instanceof HTMLLabelElement && el.control)) return false;
+  const parent = parentOf(el);
+  return parent !== null && layoutStyleOf(parent).style.cursor !== "pointer";
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ * @returns {string}
+ */
+function outlineValueOf(el, role) {
+  if (el instanceof HTMLInputElement) {
+    if (el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
+    const valueless = /^(button|submit|reset|image|checkbox|radio)$/.test(el.type);
+    return valueless || holdsPassword(el) ? "" : el.value;
+  }
+  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+  if (isEditingHost(el)) return visibleText(el);
+  if (!/^(slider|spinbutton|progressbar|meter)$/.test(role)) return "";
+  return attrOf(el, "aria-valuetext") ?? attrOf(el, "aria-valuenow") ?? attrOf(el, "value") ?? "";
+}
+
+/**
+ * Options get no ref: they are chosen through their select.
+ * @param {OutlineDraft} draft
+ * @param {HTMLSelectElement} select
+ * @param {number} depth
+ */
+function outlineOptions(draft, select, depth) {
+  for (const option of select.options) {
+    if (option.hidden) continue;
+    draft.nodes.push({ depth, role: "option", name: nameOf(option), states: statesOf(option) });
+  }
+}
