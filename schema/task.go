@@ -24,6 +24,9 @@ type Task struct {
 	Setup            []Step            `json:"setup,omitempty"`
 	Interruptions    []Step            `json:"interruptions,omitempty"`
 	Steps            []Step            `json:"steps"`
+
+	// source is the file that the task was parsed from, if any.
+	source *document
 }
 
 // NewTask returns a version 1.2 task with no steps and every default.

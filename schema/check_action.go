@@ -1,0 +1,137 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	needTarget = []Action{
+		ActClick, ActDoubleClick, ActRightClick, ActDelete, ActType, ActFill, ActClear, ActSelect,
+		ActUncheck, ActHover, ActFocus, ActDrag, ActUpload,
+	}
+	needValue = []Action{ActType, ActFill, ActSearch, ActSelect, ActUpload}
+)
+
+// action checks that a step has what its action needs, and nothing that only another action reads.
+func (c *checker) action(path string, s *Step) {
+	c.strayFields(path, s)
+	// What seems to be missing from a faulty target is most likely there, but misspelt.
+	if !c.faulty(namePath(path, "target")) {
+		for _, what := range missing(s) {
+			c.report(path, "%s needs %s", s.Action, what)
+		}
+	}
+	if !c.faulty(namePath(path, "value")) {
+		c.value(namePath(path, "value"), s)
+	}
+	switch s.Action {
+	case ActNavigate, ActDownload:
+		c.address(namePath(path, "target")+".url", s.Target.URL, true)
+	case ActPress:
+		if key := s.Target.Key; len(key) > 1 && strings.HasSuffix(key, "+") && !strings.HasSuffix(key, "++") {
+			c.report(namePath(path, "target")+".key", "a key must follow the +, as in Control+A")
+		}
+	case ActEach:
+		if c.inEach {
+			c.report(namePath(path, "action"), "each cannot stand inside another each; put it after the first one")
+		}
+		if s.Over != "" {
+			c.earlier(namePath(path, "over"), s.Over)
+		}
+	}
+}
+
+func missing(s *Step) []string {
+	var all []string
+	need := func(lacking bool, what string) {
+		if lacking {
+			all = append(all, what)
+		}
+	}
+	t, noValue := s.Target, len(s.Value) == 0
+	noTarget := len(t.Selectors) == 0
+	narrowed := (t.Within != "" || t.Nth != nil) && s.Action != ActSearch
+	need(noTarget && (narrowed || slices.Contains(needTarget, s.Action)), `a target, such as "target": {"selector": "label=Email"}`)
+	need(noValue && slices.Contains(needValue, s.Action), `a "value"`)
+	switch s.Action {
+	case ActNavigate:
+		need(t.URL == "", "target.url, the address to open")
+	case ActDownload:
+		need(noTarget && t.URL == "", "target.selector, the link to click, or target.url")
+	case ActPress:
+		need(t.Key == "", "target.key, such as Enter or Control+A")
+	case ActDrag:
+		need(t.To == "", "target.to, a selector for where to drop")
+	case ActScroll:
+		need(noTarget && noValue, "a target, or a value: top, bottom or a number of pixels")
+	case ActExtract:
+		need(noTarget && (noValue || t.Fields != nil || t.Attribute != "" || t.Next != ""), "target.selector, or only the value url or title")
+	case ActAssert:
+		need(noTarget && s.Verify == nil, `a target or a "verify"`)
+	case ActEach:
+		need(s.Over == "", `"over", the id of an earlier extraction`)
+		need(s.Steps == nil, `"steps" to run for each item`)
+	}
+	return all
+}
+
+func (c *checker) strayFields(path string, s *Step) {
+	t := s.Target
+	for _, field := range []struct {
+		name  string
+		given bool
+		owner Action
+	}{
+		{"save_as", s.SaveAs != "", ActDownload}, {"if_exists", s.IfExists != "", ActDownload},
+		{"over", s.Over != "", ActEach}, {"key", s.Key != "", ActEach}, {"steps", s.Steps != nil, ActEach},
+		{"target.to", t.To != "", ActDrag}, {"target.mask", t.Mask != nil, ActScreenshot},
+		{"target.attribute", t.Attribute != "", ActExtract}, {"target.fields", t.Fields != nil, ActExtract},
+		{"target.next", t.Next != "", ActExtract}, {"target.max_pages", t.MaxPages != 0, ActExtract},
+	} {
+		if field.given && s.Action != field.owner {
+			c.report(strings.TrimPrefix(path+"."+field.name, "."), "%s belongs to %s, and would do nothing in %s; remove it", field.name, field.owner, s.Action)
+		}
+	}
+	if s.Action == ActDownload && s.IfExists != "" && s.SaveAs == "" {
+		c.report(namePath(path, "if_exists"), "if_exists needs save_as, the path to look at")
+	}
+	seen := map[string]bool{}
+	for i, field := range t.Fields {
+		if seen[field.Name] {
+			c.report(indexPath(namePath(path, "target")+".fields", i), "the field %.80q is listed twice; keep one", field.Name)
+		}
+		seen[field.Name] = true
+	}
+}
+
+func (c *checker) value(path string, s *Step) {
+	if len(s.Value) > 1 && s.Action != ActSelect && s.Action != ActUpload {
+		c.report(path, "%s takes a single value; only select and upload take a list", s.Action)
+		return
+	}
+	text := s.Value.Text()
+	if len(s.Value) == 0 || strings.Contains(text, "${") {
+		return
+	}
+	noTarget := len(s.Target.Selectors) == 0
+	switch {
+	case s.Action == ActUpload && slices.Contains(s.Value, ""):
+		c.report(path, "the path of a file to upload is empty")
+	case s.Action == ActScroll && text != "top" && text != "bottom" && !isNumber(text):
+		c.report(path, "scroll goes to top or bottom, or by a number of pixels, not %.80q", text)
+	case s.Action == ActExtract && noTarget && text != "url" && text != "title":
+		c.report(path, "with no target, extract reads url or title, not %.80q; put a selector in target.selector", text)
+	case s.Action == ActWait && noTarget && s.Verify.empty() && (!isNumber(text) || text[0] == '-'):
+		c.report(path, "a pause is a number of milliseconds from 0 up; to wait for a text, use verify.text_contains")
+	case s.Action == ActSwitchTab && isNumber(text) && text[0] == '-':
+		c.report(path, "tabs are numbered from 0")
+	}
+}
+
+// isNumber accepts decimal numbers alone, and not such as NaN or 0x10.
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && strings.Trim(text, "+-.0123456789eE") == ""
+}
