@@ -7,6 +7,6 @@
 function record(entry) {
   const text = typeof entry === "string" ? entry : JSON.stringify(entry);
   const request = new XMLHttpRequest();
-  request.open("GET", `${origin}/_record?entry=${encodeURIComponent(text)}`, false);
+  request.open("GET", `${location.origin}/_record?entry=${encodeURIComponent(text)}`, false);
   request.send();
 }
