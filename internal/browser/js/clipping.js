@@ -12,14 +12,32 @@ const NO_AREA = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
 
 const UNCLIPPED_DISPLAYS = /^(inline|contents|table-(row|.*-group))$/;
 
-/** @param {Element} el */
+/**
+ * Each read from the browser costs about a microsecond, so what several walks need is kept here.
+ * The optional facts are filled in by their first reader.
+ * @typedef {object} LayoutStyle
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {string} position
+ * @property {Element | null} parent null also in the top layer, where ancestors neither clip nor fade
+ * @property {DOMRect | undefined} box
+ * @property {SeenArea | undefined} inside
+ * @property {boolean | undefined} drawn
+ */
+
+/**
+ * @param {Element} el
+ * @returns {LayoutStyle}
+ */
 function readLayoutStyle(el) {
   const style = getComputedStyle(el);
-  return { style, display: style.display, position: style.position };
+  const { display, position } = style;
+  const floats = position === "fixed" || position === "absolute";
+  const parent = floats && Element.prototype.matches.call(el, ":modal, :popover-open") ? null : parentOf(el);
+  return { style, display, position, parent, box: undefined, inside: undefined, drawn: undefined };
 }
 
 /**
- * The computed style, with the two properties that every walk needs read once.
  * @param {Element} el
  */
 export function layoutStyleOf(el) {
@@ -31,17 +49,9 @@ export function layoutStyleOf(el) {
  * @param {Element} el
  */
 export function borderBoxOf(el) {
-  return Element.prototype.getBoundingClientRect.call(el);
-}
-
-/**
- * Whether el is in the top layer, where its ancestors neither clip nor fade it.
- * @param {Element} el
- */
-export function isInTopLayer(el) {
-  const { position } = layoutStyleOf(el);
-  if (position !== "fixed" && position !== "absolute") return false;
-  return Element.prototype.matches.call(el, ":modal, :popover-open");
+  const layout = layoutStyleOf(el);
+  layout.box ??= Element.prototype.getBoundingClientRect.call(el);
+  return layout.box;
 }
 
 /**
@@ -87,8 +97,7 @@ function findPageArea(doc) {
  * @returns {SeenArea}
  */
 export function areaAround(el) {
-  const { position, display } = layoutStyleOf(el);
-  const parent = isInTopLayer(el) ? null : parentOf(el);
+  const { position, display, parent } = layoutStyleOf(el);
   if (display === "contents" || (position !== "fixed" && position !== "absolute")) {
     return parent ? areaInside(parent) : oncePerLook(findPageArea, document);
   }
@@ -103,7 +112,9 @@ export function areaAround(el) {
  * @returns {SeenArea}
  */
 export function areaInside(el) {
-  return oncePerLook(findAreaInside, el);
+  const layout = layoutStyleOf(el);
+  layout.inside ??= findAreaInside(el);
+  return layout.inside;
 }
 
 /** @param {Element} el */
@@ -123,7 +134,7 @@ function holdsFixedBoxes(el) {
  */
 function findFixedBlock(el) {
   if (holdsFixedBoxes(el)) return el;
-  const parent = isInTopLayer(el) ? null : parentOf(el);
+  const { parent } = layoutStyleOf(el);
   return parent && oncePerLook(findFixedBlock, parent);
 }
 
@@ -148,6 +159,8 @@ function findAreaInside(el) {
   if (display === "inline" || style.overflow === "visible" || UNCLIPPED_DISPLAYS.test(display)) return outer;
   if (!(el instanceof HTMLElement) || el === document.documentElement) return outer;
   if (el === oncePerLook(findViewportScroller, document)) return outer;
+  // Off screen, such a box is a placeholder whose size says nothing about its content.
+  if (style.contentVisibility === "auto") return outer;
 
   const box = borderBoxOf(el);
   const [left, right] = seenSpan(el, "x", [box.left, box.right], [outer.left, outer.right]);

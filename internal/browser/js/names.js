@@ -4,7 +4,7 @@ import { layoutStyleOf } from "./clipping.js";
 import { holdsPassword, isEditingHost, roleOf } from "./roles.js";
 import { buttonCaptionOf, collapse } from "./text.js";
 import { attrOf, childrenOf, duringLook, nativeProperty, oncePerLook, tagOf } from "./tree.js";
-import { isRendered } from "./visibility.js";
+import { isDrawn, isRendered } from "./visibility.js";
 
 const ROLES_NAMED_BY_CONTENT = new Set(
   `button cell checkbox columnheader doc-backlink doc-biblioref doc-glossref doc-noteref gridcell heading link menuitem
@@ -19,6 +19,9 @@ const ROLES_KEEPING_CONTENT = new Set(
 );
 
 const TAGS_WITHOUT_WORDS = /^(script|style|noscript|template|title|desc|textarea|select|iframe|video|audio)$/;
+
+// A hyphen marks a custom element, which may be a form control.
+const LABELABLE_TAGS = /^(input|select|textarea|button|meter|progress|output)$|-/;
 
 const CAPTION_TAG_BY_TAG = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
 
@@ -39,12 +42,15 @@ export function nameOf(el) {
 
 /** @param {Element} el */
 function findName(el) {
-  const walk = { seen: new Set([el]), referenced: false, hidden: isUnrendered(el) };
-  return (
-    collapse(authoredName(el, walk)) ||
-    (ROLES_NAMED_BY_CONTENT.has(roleOf(el)) ? collapse(nameFromContent(el, walk)) : "") ||
-    collapse(fallbackName(el))
-  );
+  const walk = { seen: new Set([el]), referenced: false, hidden: !isDrawn(el) };
+  const authored = collapse(authoredName(el, walk));
+  // Chromium lets a <label> have the last word, even an empty or hidden one.
+  if (authored || labelsOf(el).length > 0) return authored;
+  const role = roleOf(el);
+  const content = ROLES_NAMED_BY_CONTENT.has(role) ? collapse(nameFromContent(el, walk)) : "";
+  const fallback = content || collapse(fallbackName(el));
+  // A title that only repeats a scripted text box's value is no name.
+  return role === "textbox" && !(el instanceof HTMLInputElement) && fallback === el.textContent?.trim() ? "" : fallback;
 }
 
 /**
@@ -53,6 +59,7 @@ function findName(el) {
  * @returns {HTMLLabelElement[]}
  */
 export function labelsOf(el) {
+  if (!LABELABLE_TAGS.test(tagOf(el))) return [];
   return oncePerLook(findLabelsByControl, Node.prototype.getRootNode.call(el)).get(el) ?? [];
 }
 
@@ -75,17 +82,12 @@ function findLabelsByControl(root) {
 export function labelTextsOf(el) {
   return duringLook(() => {
     /** @param {Element} from */
-    const start = (from) => ({ seen: new Set([el]), referenced: false, hidden: isUnrendered(from) });
+    const start = (from) => ({ seen: new Set([el]), referenced: false, hidden: !isDrawn(from) });
     const texts = labelsOf(el).map((label) => nameFromContent(label, start(label)));
     texts.push(attrOf(el, "aria-label") ?? "");
     if (attrOf(el, "aria-labelledby") !== null) texts.push(nameByReference(el, start(el)));
     return [...new Set(texts.map(collapse))].filter(Boolean);
   });
-}
-
-/** @param {Element} el */
-function isUnrendered(el) {
-  return !isRendered(el) || layoutStyleOf(el).style.visibility !== "visible";
 }
 
 /**
@@ -96,7 +98,7 @@ function nameByReference(el, walk) {
   if (walk.referenced || attrOf(el, "aria-labelledby") === null) return "";
   const targets = nativeProperty(el, "ariaLabelledByElements") ?? [];
   const parts = targets.map((target) => {
-    const hidden = isUnrendered(target) || attrOf(target, "aria-hidden") === "true";
+    const hidden = !isDrawn(target) || attrOf(target, "aria-hidden") === "true";
     const inner = { seen: new Set([el, target]), referenced: true, hidden };
     if (target === el) return authoredName(el, inner) || nameFromContent(el, inner);
     const part = embeddedValue(target, inner) ?? (authoredName(target, inner) || nameFromContent(target, inner));
@@ -131,7 +133,6 @@ function nameFromHtml(el, walk) {
     if (!caption) return "";
     return captionTag === "title" ? (caption.textContent ?? "") : nameOfPart(caption, walk);
   }
-  if (!/^(input|select|textarea|button|meter|progress|output)$|-/.test(tag)) return "";
   const labelled = labelsOf(el).map((label) => nameOfPart(label, walk));
   const text = labelled.join(" ").trim();
   if (text || !(el instanceof HTMLInputElement)) return text;
@@ -142,8 +143,6 @@ function nameFromHtml(el, walk) {
 
 /** @param {Element} el */
 function fallbackName(el) {
-  // Chromium lets a <label> have the last word, even an empty or hidden one.
-  if (labelsOf(el).length > 0) return "";
   const field = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
   return attrOf(el, "title")?.trim() || (field && el.placeholder) || attrOf(el, "aria-placeholder") || "";
 }
@@ -174,7 +173,7 @@ function embeddedValue(el, walk) {
 function nameFromContent(el, walk) {
   const tag = tagOf(el);
   if (TAGS_WITHOUT_WORDS.test(tag) || tag === "input" || tag === "img") return "";
-  const shown = walk.hidden || layoutStyleOf(el).style.visibility === "visible";
+  const shown = walk.hidden || isDrawn(el);
   const folded = !walk.hidden && el instanceof HTMLDetailsElement && !el.open;
   let text = shown ? generatedWords(el, "::before") : "";
   for (const child of childrenOf(el)) {
@@ -203,13 +202,13 @@ function inDrawnCase(text, parent) {
  * @returns {string}
  */
 function nameOfPart(el, walk) {
-  const { display, style } = layoutStyleOf(el);
+  const { display } = layoutStyleOf(el);
   if (walk.seen.has(el)) return display === "inline" ? "" : " ";
   if (!walk.hidden && !isRendered(el)) return "";
   if (!(walk.hidden && walk.referenced) && attrOf(el, "aria-hidden") === "true") return "";
   if (tagOf(el) === "br" || tagOf(el) === "wbr") return " ";
   walk.seen.add(el);
-  if (!walk.hidden && style.visibility !== "visible") return nameFromContent(el, walk);
+  if (!walk.hidden && !isDrawn(el)) return nameFromContent(el, walk);
 
   const role = roleOf(el);
   const decorative = role === "" && tagOf(el) === "img";

@@ -152,9 +152,14 @@ function isStyledControl(control) {
 function looksClickable(el, tag) {
   if (tag === "html" || tag === "body") return false;
   if (attrOf(el, "onclick") !== null || Number.parseInt(attrOf(el, "tabindex") ?? "", 10) >= 0) return true;
-  if (layoutStyleOf(el).style.cursor !== "pointer" || (el instanceof HTMLLabelElement && el.control)) return false;
+  if (!showsPointer(el) || (el instanceof HTMLLabelElement && el.control)) return false;
   const parent = parentOf(el);
-  return parent !== null && layoutStyleOf(parent).style.cursor !== "pointer";
+  return parent !== null && !showsPointer(parent);
+}
+
+/** @param {Element} el */
+function showsPointer(el) {
+  return layoutStyleOf(el).style.cursor === "pointer";
 }
 
 /**

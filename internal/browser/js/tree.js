@@ -80,7 +80,10 @@ export function attrOf(el, name) {
  */
 export function parentOf(node) {
   if (node instanceof ShadowRoot) return node.host;
-  const parent = nativeProperty(/** @type {Element} */ (node), "assignedSlot") ?? nativeProperty(node, "parentNode");
+  const parent =
+    node instanceof HTMLFormElement
+      ? (nativeProperty(node, "assignedSlot") ?? nativeProperty(node, "parentNode"))
+      : /** @type {Element} */ (node).assignedSlot || node.parentNode;
   if (parent instanceof Element) return parent;
   return parent instanceof ShadowRoot ? parent.host : null;
 }
@@ -95,10 +98,14 @@ export function childrenOf(node) {
     const assigned = node.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  const holder = nativeProperty(/** @type {Element} */ (node), "shadowRoot") ?? node;
   const children = [];
-  for (let child = nativeProperty(holder, "firstChild"); child; child = nativeProperty(child, "nextSibling")) {
+  let child =
+    node instanceof HTMLFormElement
+      ? nativeProperty(node, "firstChild")
+      : ((node instanceof Element && node.shadowRoot) || node).firstChild;
+  while (child) {
     children.push(child);
+    child = child instanceof HTMLFormElement ? nativeProperty(child, "nextSibling") : child.nextSibling;
   }
   return children;
 }
@@ -224,5 +231,8 @@ export function elementAt(x, y) {
  * @param {number} y
  */
 function behindSlottedText(shadow, x, y) {
-  return shadow.elementsFromPoint(x, y).find((el) => el !== shadow.host && containsAcross(shadow.host, el));
+  const { host } = shadow;
+  const text = [...host.childNodes].find((node) => node instanceof Text && node.data.trim() !== "");
+  const below = text && shadow.elementsFromPoint(x, y).find((el) => el !== host && containsAcross(host, el));
+  return below && containsAcross(below, text) ? below : null;
 }

@@ -6,7 +6,6 @@ import {
   areasOverlap,
   borderBoxOf,
   isClippedToNothing,
-  isInTopLayer,
   layoutStyleOf,
   viewportArea,
 } from "./clipping.js";
@@ -20,7 +19,13 @@ import {
   oncePerLook,
   parentOf,
   queryAll,
+  tagOf,
 } from "./tree.js";
+
+const WITH_VISIBILITY = { visibilityProperty: true };
+
+// Elements that always draw their text children, as a canvas or an SVG group does not.
+const PLAIN_TEXT_TAGS = /^(a|button|td|th|li|p|h[1-6]|label|span|div)$/;
 
 const POPUP_ROLES = /^(listbox|menu|dialog|alertdialog|tree|grid|tooltip)$/;
 
@@ -73,16 +78,15 @@ export function isVeiled(el) {
 export function isRendered(el) {
   if (Element.prototype.checkVisibility.call(el)) return true;
   const parent = layoutStyleOf(el).display === "contents" && parentOf(el);
-  return parent ? rendersContent(parent) : false;
+  return parent ? isRendered(parent) && !skipsContent(parent) : false;
 }
 
 /**
  * Skipped content still has boxes when it is measured, so these cases need asking.
  * @param {Element} el
  */
-function rendersContent(el) {
-  if (el instanceof HTMLDetailsElement && !el.open) return false;
-  return isRendered(el) && layoutStyleOf(el).style.contentVisibility !== "hidden";
+function skipsContent(el) {
+  return (el instanceof HTMLDetailsElement && !el.open) || layoutStyleOf(el).style.contentVisibility === "hidden";
 }
 
 /**
@@ -90,9 +94,8 @@ function rendersContent(el) {
  * @returns {"" | "transparent" | "clipped"} the effect on el, or an ancestor, that hides all below it
  */
 function findVeil(el) {
-  const parent = isInTopLayer(el) ? null : parentOf(el);
+  const { style, display, parent } = layoutStyleOf(el);
   const inherited = parent ? oncePerLook(findVeil, parent) : "";
-  const { style, display } = layoutStyleOf(el);
   if (inherited === "clipped" || display === "contents") return inherited;
   if (isClippedToNothing(el)) return "clipped";
   return style.opacity === "0" ? "transparent" : inherited;
@@ -108,9 +111,17 @@ function findLaidOut(el) {
   return isDrawn(el) && oncePerLook(findVeil, el) !== "clipped" && (hasSeenBox(el) || hasSeenContent(el, isLaidOut));
 }
 
-/** @param {Element} el */
-function isDrawn(el) {
-  return isRendered(el) && layoutStyleOf(el).style.visibility === "visible";
+/**
+ * Whether el is rendered and not hidden by `visibility`.
+ * @param {Element} el
+ */
+export function isDrawn(el) {
+  const layout = layoutStyleOf(el);
+  layout.drawn ??=
+    layout.display === "contents"
+      ? isRendered(el) && layout.style.visibility === "visible"
+      : Element.prototype.checkVisibility.call(el, WITH_VISIBILITY);
+  return layout.drawn;
 }
 
 /** @param {Element} el */
@@ -151,9 +162,19 @@ function isScaledToNothing(el) {
   });
 }
 
-/** @param {Element} el */
-function drawsText(el) {
-  return layoutStyleOf(el).style.visibility === "visible" && rendersContent(el);
+/**
+ * Measuring text is the dearest step of a walk. It is spared where the element's box is known, and
+ * lies where nothing clips it or what overflows from it.
+ * @param {Element} el
+ * @returns {"none" | "all" | "some"} how much of el's own text is laid out in sight
+ */
+function findTextInSight(el) {
+  const { style, box } = layoutStyleOf(el);
+  if (!isDrawn(el) || skipsContent(el)) return "none";
+  if (!box || box.width <= 1 || box.height <= 1 || !PLAIN_TEXT_TAGS.test(tagOf(el))) return "some";
+  const area = areaInside(el);
+  const clear = area.right === Infinity && area.bottom === Infinity && box.x >= area.left && box.y >= area.top;
+  return clear && style.textIndent === "0px" && style.fontSize !== "0px" ? "all" : "some";
 }
 
 /**
@@ -161,7 +182,8 @@ function drawsText(el) {
  * @param {Element} parent
  */
 function isTextLaidOut(node, parent) {
-  if (!oncePerLook(drawsText, parent)) return false;
+  const inSight = oncePerLook(findTextInSight, parent);
+  if (inSight !== "some") return inSight === "all";
   textMeasure ??= new Range();
   textMeasure.selectNodeContents(node);
   return areasOverlap(textMeasure.getBoundingClientRect(), areaInside(parent));

@@ -16,7 +16,8 @@ const CODE_WORDS =
 const CAPTCHA_WORDS =
   /captcha|not a robot|(you are|you['’]re|are you) (a )?(human|robot)|checking your browser|unusual traffic|security challenge|kein roboter|pas un robot|no soy un robot/i;
 const QR_WORDS = /\bqr\b|scan (the|this) code|扫码|二维码/i;
-const LINK_DEVICE_WORDS = /link(ed)? (a |your |with )?(device|phone)|on your (phone|computer)/i;
+const LINK_DEVICE_WORDS =
+  /link(ed)? (a |your |with )?(device|phone)|(stay|keep me) (logged|signed) in|steps to log in|open \S+ on your phone/i;
 
 const TYPED_FIELDS =
   "textarea, select, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button], [type=reset], [type=image], [type=search])";
@@ -57,7 +58,9 @@ function wallWithin(scope) {
     scope,
     fields: firstVisible(TYPED_FIELDS, scope, WALL_MAX_FIELDS),
     text: text !== null && text.length <= WALL_MAX_TEXT ? text : null,
-    titles: [scope === document.body ? `${document.title} ${location.pathname}` : nameOf(scope), ...headings].join("\n"),
+    titles: [scope === document.body ? `${document.title} ${location.pathname}` : nameOf(scope), ...headings].join(
+      "\n",
+    ),
   };
   if (asksForCode(scene)) return "code";
   if (scene.fields.some((field) => holdsPassword(field) && isSignInPassword(scene, field))) return "password";
@@ -112,6 +115,7 @@ function buttonNamesIn(form) {
  */
 function isMainForm(scene, form) {
   if (scene.scope !== document.body || SIGN_IN_WORDS.test(`${document.title} ${location.pathname}`)) return true;
+  if (scene.fields.filter((field) => !containsAcross(form, field)).length > 5) return false;
   const inMargin = closestAcross(form, (el) => Element.prototype.matches.call(el, PAGE_MARGINS)) !== null;
   if (scene.text !== null) {
     if (inMargin) return scene.text.length - visibleText(form).length < 40;
@@ -137,7 +141,12 @@ function isSignInPassword(scene, password) {
     return SIGN_IN_WORDS.test(scene.titles) && !OTHER_FORM_WORDS.test(scene.titles);
   }
   if (/\bnew.password/i.test(fieldClues(password))) return false;
-  return SIGN_IN_WORDS.test(scene.titles) || (fields.length <= 2 && !OTHER_FORM_WORDS.test(scene.titles));
+  if (SIGN_IN_WORDS.test(scene.titles) || /current.password/.test(attrOf(password, "autocomplete") ?? "")) {
+    return fields.length <= 3 && !/\b(change|update|delete|remove)\b/i.test(scene.titles);
+  }
+  // With no word that we know, only a page with next to nothing else on it counts.
+  const bare = scene.text !== null && scene.text.length < 300 && scene.fields.length <= 2;
+  return bare && !OTHER_FORM_WORDS.test(scene.titles);
 }
 
 /**
@@ -172,7 +181,9 @@ function showsLoginQr({ scope, fields, text, titles }) {
   const pictures = firstVisible("canvas, img, svg, [role=img]", scope, 50);
   const words = [titles, text, ...pictures.map(nameOf)].join("\n");
   if (!QR_WORDS.test(words) || !/scan|扫/i.test(words)) return false;
-  if (!SIGN_IN_WORDS.test(words) && !LINK_DEVICE_WORDS.test(words)) return false;
+  // The same line must speak of both: any page may have a "Log in" link.
+  const invites = words.split("\n").some((line) => /scan|扫|\bqr\b/i.test(line) && SIGN_IN_WORDS.test(line));
+  if (!invites && !SIGN_IN_WORDS.test(titles) && !LINK_DEVICE_WORDS.test(words)) return false;
   return SIGN_IN_WORDS.test(titles) || pictures.some((picture) => isSquarePicture(borderBoxOf(picture)));
 }
 
