@@ -1,0 +1,52 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+type object = map[string]any
+
+// webworksForm leaves all but the profile at its default: evidence, checkpoint and bundle are on.
+func webworksForm(profile string) func(*bench, *workspace, string, []step) (time.Duration, error) {
+	return func(b *bench, w *workspace, url string, steps []step) (time.Duration, error) {
+		var taskSteps []object
+		for _, s := range steps {
+			taskSteps = append(taskSteps, webworksStep(s))
+		}
+		task := object{"version": "1.2", "task_id": "bench", "execution_profile": profile, "start_url": url, "steps": taskSteps}
+		if err := writeJSON(filepath.Join(w.dir, "task.json"), task); err != nil {
+			return 0, err
+		}
+		took, _, err := w.time(command{
+			args: []string{b.binary, "exec", "task.json", "--json"},
+			env:  []string{"WEBWORKS_BROWSER=" + b.browser, "HEADLESS=1"},
+		})
+		return took, err
+	}
+}
+
+func webworksStep(s step) object {
+	o := object{"id": s.ID, "action": s.Action, "target": object{"selector": "label=" + s.Name}}
+	switch s.Action {
+	case "click":
+		o["target"] = object{"selector": fmt.Sprintf("role=button[name=%q]", s.Name)}
+		o["verify"] = object{"text_contains": s.Value}
+	case "check":
+		o["verify"] = object{"element_checked": true}
+	default:
+		o["value"], o["verify"] = s.Value, object{"element_value": s.Value}
+	}
+	return o
+}
+
+func writeJSON(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o644)
+}
