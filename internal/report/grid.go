@@ -28,7 +28,7 @@ func gridOf(m schema.Member) grid {
 		if g.records = g.records || cells != nil; cells == nil {
 			cells = []schema.Member{{Name: m.Name, Value: item}}
 		}
-		row := make([]string, len(g.header))
+		row := slices.Repeat([]string{""}, len(g.header))
 		for _, cell := range cells {
 			if _, known := columns[cell.Name]; !known {
 				columns[cell.Name] = len(g.header)

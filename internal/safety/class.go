@@ -95,7 +95,7 @@ func (s *sentence) markRoles(start int) {
 			continue
 		}
 		// In "Don't, delete it" the words are no phrase.
-		if slices.ContainsFunc(s.words[start+1:end], func(w word) bool { return w.opens && w.text != anyNumber }) {
+		if slices.ContainsFunc(s.words[start+1:end], func(w word) bool { return w.opens }) {
 			continue
 		}
 		for i := start; i < end; i++ {

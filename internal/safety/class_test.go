@@ -11,7 +11,7 @@ import (
 
 // The names are model-labelled.
 var names = map[schema.Class]string{
-	schema.Purchase: `Place order|Place your order|Pay|Pay €12|Pay€12|Pay $1,299.00 with Visa ending in 4242|Buy now|Order|Order now|Order 2 items|
+	schema.Purchase: `Place order|Place your order|Pay|Pay €12|Pay€12|Pay $1,299.00 with Visa ending in 4242|Buy now|Order|Order now|Order 100 items|Order €1200|Order (1200 kr)|
 		Confirm and pay|Complete purchase|Purchase|Submit order|Send payment|Book now|I accept the terms of sale and want to pay|
 		Zahlungspflichtig bestellen|Die ausgewählten Artikel aus dem Warenkorb jetzt verbindlich kaufen|Passer la commande|Valider ma commande|
 		Realizar el pedido|Finalizar compra|Acquista ora|Conferma l'ordine|Bestelling plaatsen|Kupuję i płacę|ZAPŁAĆ|Slutför köp|SATIN AL|
@@ -25,7 +25,7 @@ var names = map[schema.Class]string{
 	schema.Push:   `Push|Force push|Commit & push|Push to origin|プッシュ`,
 	schema.Send:   `Send|Send message|Publish|Post|Post comment|Send push notification|Absenden|Envoyer|Enviar|Wyślij|Gönder|Отправить|送信|发送|보내기|إرسال|भेजें|Kirim`,
 	schema.Submit: `Submit|Submit application|Einreichen|Soumettre|提交|제출`,
-	"": `|OK|Apply|Continue|Reset|Add to basket|Payment history|Orders|Order history|Order by date|Order #10234|Your order|Sort order|Track order|
+	"": `|OK|Apply|Continue|Reset|Add to basket|Payment history|Orders|Order history|Order by date|Order #12|Order 10234|Your order|Sort order|Track order|
 		Sent items|Deleted items|Blog post|Posts|New post|Push notifications|Merge requests|Purchase history|Sender|Save|Search|Sign in|Cancel|×|
 		Clear completed|Proceed to checkout|Paypal fees|Buyer protection|Don't send|Why you should never buy a used car in winter|
 		The ten best laptops that money can buy|Why You Should Never Buy a Used Car in Winter|Ministers push for a new deal on fishing rights|

@@ -28,8 +28,9 @@ type phrase struct {
 	words []word
 }
 
-// anyNumber stands for a number as long as an id, in names and in the word list.
-const anyNumber = "000"
+// anyNumber stands for an id, in names and in the word list: "Order 10234" names an order, and
+// "Order 100 items" and "Order €1200" place one.
+const anyNumber = "0000"
 
 // lexicon holds the phrases by their first word.
 var lexicon = sync.OnceValue(func() map[string][]phrase {
@@ -62,11 +63,16 @@ var lexicon = sync.OnceValue(func() map[string][]phrase {
 func split(name string) []word {
 	var words []word
 	var run []rune
-	opens := true
+	opens, hashed := true, false
+	priced := strings.ContainsFunc(name, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
 	flush := func(dense bool) {
 		if len(run) > 0 {
-			words = append(words, word{fold(string(run)), unicode.IsUpper(run[0]), opens, dense})
-			run, opens = run[:0], false
+			text := fold(string(run))
+			if unicode.IsDigit(run[0]) && (hashed || !priced && len(run) >= len(anyNumber)) {
+				text = anyNumber
+			}
+			words = append(words, word{text, unicode.IsUpper(run[0]), opens, dense})
+			run, opens, hashed = run[:0], false, false
 		}
 	}
 	for _, r := range norm.NFC.String(strings.Map(dropMark, norm.NFKD.String(name))) {
@@ -82,6 +88,7 @@ func split(name string) []word {
 			run = append(run, r)
 		default:
 			flush(false)
+			hashed = hashed || r == '#'
 			opens = opens || strings.ContainsRune(",.;:!?&+|/()[]–—·•→›»\n、。،।", r)
 		}
 	}
@@ -101,9 +108,6 @@ func dropMark(r rune) rune {
 }
 
 func fold(text string) string {
-	if len(text) >= len(anyNumber) && strings.Trim(text, "0123456789") == "" {
-		return anyNumber
-	}
 	text = strings.ToLower(strings.ToUpper(text))
 	return strings.ReplaceAll(strings.ReplaceAll(text, "ß", "ss"), "ł", "l")
 }

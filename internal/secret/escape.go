@@ -35,6 +35,14 @@ func decodeRune(text string) (rune, int) {
 type reader struct {
 	text   string
 	layers int
+	recent *recent
+}
+
+// recent remembers the last positions' readings, by layers. Without it, a run of backslashes is
+// read again for each way of pairing them.
+type recent [maxLayers][16]struct {
+	at       int
+	readings []reading
 }
 
 // read appends every reading at a position.
@@ -42,21 +50,32 @@ func (d reader) read(out []reading, at int) []reading {
 	if at >= len(d.text) {
 		return out
 	}
-	first := len(out)
 	r, size := decodeRune(d.text[at:])
-	out = append(out, reading{r, at + size})
+	if d.layers == 0 || !opensEscape(r) {
+		return append(out, reading{r, at + size})
+	}
+	slots := &d.recent[d.layers-1]
+	slot := &slots[at%len(slots)]
+	if slot.at != at || slot.readings == nil {
+		slot.at, slot.readings = at, d.unescape(append(slot.readings[:0], reading{r, at + size}))
+	}
+	return append(out, slot.readings...)
+}
+
+// unescape adds to a lone opening character the readings of the escapes that it opens.
+func (d reader) unescape(out []reading) []reading {
+	r := out[0].r
 	// An escape that took n layers to read has its own characters under those n layers.
-	for layers, from := 0, first; layers < d.layers && from < len(out); layers++ {
-		inner, to := reader{d.text, layers}, len(out)
+	for layers, from := 0, 0; layers < d.layers && from < len(out); layers++ {
+		inner, to := reader{d.text, layers, d.recent}, len(out)
 		for i := from; i < to; i++ {
 			out = inner.escape(out, out[i])
 		}
 		// A later layer may leave the opening character alone and encode the rest, as in \&quot;.
 		if layers == 0 && (r == '\\' || r == '&') && d.layers > 1 {
-			out = reader{d.text, d.layers - 1}.escape(out, out[first])
+			out = reader{d.text, d.layers - 1, d.recent}.escape(out, out[0])
 		}
-		out = append(out[:first], distinct(out[first:])...)
-		from = to
+		out, from = distinct(out), to
 	}
 	return out
 }
@@ -88,10 +107,11 @@ func (d reader) escape(out []reading, opener reading) []reading {
 // run reads up to limit characters of a set.
 func (d reader) run(at, limit int, set string) (string, int) {
 	var got []byte
+	var buffer [8]reading
 	for len(got) < limit && at < len(d.text) {
 		next := reading{rune(d.text[at]), at + 1}
 		if opensEscape(next.r) {
-			for _, r := range d.read(nil, at) {
+			for _, r := range d.read(buffer[:0], at) {
 				if r.end >= next.end && strings.ContainsRune(set, r.r) {
 					next = r
 				}
@@ -171,7 +191,8 @@ func (d reader) utf16(out []reading, at int, opener rune) []reading {
 }
 
 func (d reader) backslash(out []reading, at int) []reading {
-	for _, next := range d.read(nil, at) {
+	var buffer [8]reading
+	for _, next := range d.read(buffer[:0], at) {
 		switch i := strings.IndexRune("abfnrtv", next.r); {
 		case i >= 0:
 			out = append(out, reading{rune("\a\b\f\n\r\t\v"[i]), next.end})

@@ -33,13 +33,14 @@ func (x *index) find(text string) []match {
 	var s scan
 	var readings []reading
 	var due []thread
+	layered := reader{text, maxLayers, &recent{}}
 	for at := 0; at < len(text); {
 		r, size := decodeRune(text[at:])
 		if len(s.threads) == 0 && !opensEscape(r) && !x.mayStart(r, text[at+size:]) {
 			at += size
 			continue
 		}
-		readings = reader{text, maxLayers}.read(readings[:0], at)
+		readings = layered.read(readings[:0], at)
 		due = s.take(due[:0], at)
 		for _, t := range due {
 			s.advance(t, readings, text)

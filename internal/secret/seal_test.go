@@ -82,7 +82,7 @@ func TestMissingSecretKeepsItsToken(t *testing.T) {
 func TestTOTP(t *testing.T) {
 	const seed = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ" // RFC 6238, appendix B
 	for given, want := range map[string]string{
-		seed: "287082", " gezd gnbv gy3t qojq gezd-gnbv-gy3t-qojq\n": "287082",
+		seed: "287082", "gezd gnbv gy3t qojq\ngezd-gnbv-gy3t-qojq": "287082",
 		"otpauth://totp/Shop:ada?digits=8&secret=" + seed:  "94287082",
 		"otpauth://totp/Shop:ada?period=60&secret=" + seed: "755224",
 		"": "", "GEZD!189": "", "otpauth://totp/a": "", "otpauth://hotp/a?secret=" + seed: "", "otpauth://totp/%zz?secret=" + seed: "",
