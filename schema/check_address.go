@@ -2,7 +2,6 @@ package schema
 
 import (
 	"net/netip"
-	"net/url"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,14 +13,8 @@ func (c *checker) settings(t *Task) {
 		c.address("session.http_auth.origin", auth.Origin, false)
 	}
 	for i, entry := range t.AllowedDomains {
-		if strings.Contains(entry, "${") || isHost(strings.TrimPrefix(entry, "*.")) {
-			continue
-		}
-		path := indexPath("allowed_domains", i)
-		if u, err := url.Parse(entry); err == nil && u.Host != "" {
-			c.report(path, "an allowed domain is a host, not a URL; write %q", u.Host)
-		} else {
-			c.report(path, "%.80q is not a host; write one like example.com or localhost:8080, which covers its subdomains too", entry)
+		if !strings.Contains(entry, "${") && !isDomain(strings.TrimSpace(entry)) {
+			c.report(indexPath("allowed_domains", i), "%.80q is not a host; write one like example.com or localhost:8080, which covers its subdomains too", entry)
 		}
 	}
 }
@@ -54,11 +47,20 @@ func (c *checker) address(path, text string, mayBeRelative bool) {
 	}
 }
 
-// isHost accepts a name or an IP address, with or without a port.
-func isHost(text string) bool {
-	if _, err := netip.ParseAddr(text); err == nil {
+// isDomain accepts what the allowlist reads: a host, also as *.host or as a pasted URL, or * alone.
+func isDomain(entry string) bool {
+	if _, err := netip.ParseAddr(entry); err == nil || entry == "*" {
 		return true
 	}
+	if scheme, rest, ok := strings.Cut(entry, "://"); ok && !strings.ContainsAny(scheme, "./") {
+		entry = rest
+	}
+	host, path, _ := strings.Cut(entry, "/")
+	return isHost(strings.TrimPrefix(host, "*.")) && !strings.Contains(path, " ")
+}
+
+// isHost accepts a name or an IP address, with or without a port.
+func isHost(text string) bool {
 	if i := strings.LastIndexByte(text, ':'); i > strings.LastIndexByte(text, ']') {
 		if port, err := strconv.ParseUint(text[i+1:], 10, 16); err != nil || port == 0 {
 			return false

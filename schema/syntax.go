@@ -18,6 +18,8 @@ const (
 	MaxFileSize = 10 << 20
 	maxSteps    = 10_000
 	maxDepth    = 64
+	// maxValues is far above what 10,000 steps need, and keeps a file of tiny values from filling the memory.
+	maxValues = 500_000
 )
 
 // read parses JSON as people save it. The document has no root where it cannot be read.
@@ -44,17 +46,22 @@ func read(file string, data []byte) *document {
 	return d
 }
 
-// prepare bounds the nesting before the recursive parser meets it, and turns the odd spaces that
-// come with pasted text into plain ones.
+// prepare bounds the nesting and the number of values before the recursive parser meets them, and
+// turns the odd spaces that come with pasted text into plain ones.
 func (d *document) prepare(text []byte) ([]byte, bool) {
 	out := make([]byte, 0, len(text))
-	for i, depth := 0, 0; i < len(text); {
+	for i, depth, commas := 0, 0, 0; i < len(text); {
 		size := tokenSize(text[i:])
 		token := text[i : i+size]
 		switch r, _ := utf8.DecodeRune(token); {
 		case r == '{' || r == '[':
 			if depth++; depth > maxDepth {
 				d.reportAt(text, i, fmt.Sprintf("the nesting is deeper than %d levels; flatten it", maxDepth))
+				return nil, false
+			}
+		case r == ',':
+			if commas++; commas > maxValues {
+				d.reportAt(text, i, "the file holds more than 500,000 values, too many for a task of up to 10,000 steps; split it")
 				return nil, false
 			}
 		case r == '}' || r == ']':

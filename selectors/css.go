@@ -149,7 +149,7 @@ func argumentEnd(s string) int {
 func surelyCSS(text string) bool {
 	types, ok := readCSS(text)
 	for _, name := range types {
-		ok = ok && (name == "*" || slices.Contains(tagNames, name) || strings.Contains(text, name+"["))
+		ok = ok && (name == "*" || slices.Contains(tagNames, name) || strings.Contains(text, name+"[") && !strings.Contains(name, hole))
 	}
 	return ok && strings.ContainsAny(text, "#.[:>")
 }

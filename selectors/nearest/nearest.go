@@ -4,8 +4,10 @@ package nearest
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/width"
 )
 
 // maxListed is how many names a message may list.
@@ -13,8 +15,8 @@ const maxListed = 32
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// Fold drops letter case and separators, so that double_click and doubleClick are equal.
-func Fold(name string) string { return separators.Replace(strings.ToLower(name)) }
+// Fold drops letter case, width and separators, so that double_click and doubleClick are equal.
+func Fold(name string) string { return separators.Replace(strings.ToLower(width.Fold.String(name))) }
 
 // Name returns the name that is closest to written, unless none is close.
 func Name(written string, names []string) (string, bool) {
@@ -22,11 +24,12 @@ func Name(written string, names []string) (string, bool) {
 		return "", false
 	}
 	written = Fold(written)
+	length := utf8.RuneCountInString(written)
 	best, bestCost := "", 0
 	for _, name := range names {
 		folded := Fold(name)
 		cost := levenshtein.ComputeDistance(written, folded)
-		limit := max(min(2, len(written)-1), len(written)/3)
+		limit := max(min(2, length-1), length/3)
 		// A name cut short, or with something added, is a better guess than a distant one.
 		if len(written) >= 3 && len(folded) >= 3 && (strings.Contains(folded, written) || strings.HasPrefix(written, folded)) {
 			cost, limit = min(cost, 3), 3
