@@ -10,24 +10,26 @@ import (
 	"time"
 )
 
-// agentBrowserForm gives it ids, which spare it the search by role or label.
-func agentBrowserForm(b *bench, w *workspace, url string, steps []step) (time.Duration, error) {
-	batch := [][]string{{"open", url}}
-	for _, s := range steps {
-		batch = append(batch, agentBrowserStep(s)...)
+// agentBrowserForm runs one batch, in which each step is an action and a read-back.
+func agentBrowserForm(action func(step) []string) formDriver {
+	return func(b *bench, w *workspace, url string, steps []step) (time.Duration, error) {
+		batch := [][]string{{"open", url}}
+		for _, s := range steps {
+			batch = append(batch, action(s), readBack(s))
+		}
+		c, err := agentBrowser(b, w, "batch", "--bail", "--json")
+		if err != nil {
+			return 0, err
+		}
+		if c.stdin, err = json.Marshal(append(batch, []string{"close"})); err != nil {
+			return 0, err
+		}
+		took, output, err := w.time(c)
+		if err != nil {
+			return 0, err
+		}
+		return took, checkReadBacks(output, steps)
 	}
-	c, err := agentBrowser(b, w, "batch", "--bail", "--json")
-	if err != nil {
-		return 0, err
-	}
-	if c.stdin, err = json.Marshal(append(batch, []string{"close"})); err != nil {
-		return 0, err
-	}
-	took, output, err := w.time(c)
-	if err != nil {
-		return 0, err
-	}
-	return took, checkReadBacks(output, steps)
 }
 
 // agentBrowser names the native program, since the package's launcher would add Node's start to each command.
@@ -49,16 +51,36 @@ func agentBrowser(b *bench, w *workspace, args ...string) (command, error) {
 	}, nil
 }
 
-// agentBrowserStep returns a step's action and its read-back.
-func agentBrowserStep(s step) [][]string {
-	selector := "#" + s.ID
+// actByName finds the control as the other tools do, except that `find` cannot select.
+func actByName(s step) []string {
 	switch s.Action {
 	case "click":
-		return [][]string{{"click", selector}, {"get", "text", selector + "-shown"}}
+		return []string{"find", "role", "button", "click", "--name", s.Name}
 	case "check":
-		return [][]string{{"check", selector}, {"is", "checked", selector}}
+		return []string{"find", "label", s.Name, "check"}
+	case "fill":
+		return []string{"find", "label", s.Name, "fill", s.Value}
 	default:
-		return [][]string{{s.Action, selector, s.Value}, {"get", "value", selector}}
+		return actByID(s)
+	}
+}
+
+// actByID spares the search, and is agent-browser at its quickest.
+func actByID(s step) []string {
+	if s.Action == "click" || s.Action == "check" {
+		return []string{s.Action, "#" + s.ID}
+	}
+	return []string{s.Action, "#" + s.ID, s.Value}
+}
+
+func readBack(s step) []string {
+	switch s.Action {
+	case "click":
+		return []string{"get", "text", "#" + s.ID + "-shown"}
+	case "check":
+		return []string{"is", "checked", "#" + s.ID}
+	default:
+		return []string{"get", "value", "#" + s.ID}
 	}
 }
 

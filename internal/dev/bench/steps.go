@@ -14,18 +14,21 @@ const (
 	longTask  = 120
 )
 
-// A formTool takes steps on the page at a URL, checks each, and says how long its process ran.
+// A formDriver takes steps on the page at a URL, checks each, and says how long its process ran.
+type formDriver func(b *bench, w *workspace, url string, steps []step) (time.Duration, error)
+
 type formTool struct {
 	name  string
 	rival bool
-	take  func(b *bench, w *workspace, url string, steps []step) (time.Duration, error)
+	take  formDriver
 }
 
 var formTools = []formTool{
 	{"webworks turbo", false, webworksForm("turbo")},
 	{"webworks balanced", false, webworksForm("balanced")},
 	{"playwright-core", true, playwrightForm},
-	{"agent-browser", true, agentBrowserForm},
+	{"agent-browser", true, agentBrowserForm(actByName)},
+	{"agent-browser by id", true, agentBrowserForm(actByID)},
 }
 
 // stepCost is a tool's medians, in ms.

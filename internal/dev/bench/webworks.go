@@ -11,7 +11,7 @@ import (
 type object = map[string]any
 
 // webworksForm leaves all but the profile at its default: evidence, checkpoint and bundle are on.
-func webworksForm(profile string) func(*bench, *workspace, string, []step) (time.Duration, error) {
+func webworksForm(profile string) formDriver {
 	return func(b *bench, w *workspace, url string, steps []step) (time.Duration, error) {
 		var taskSteps []object
 		for _, s := range steps {
