@@ -21,8 +21,8 @@ has_browser() {
 case $need in
 browser)
 	has_browser && exit
-	label=Chromium apt="chromium chromium-headless-shell" dnf="chromium chromium-headless"
-	pacman=chromium apk="chromium chromium-headless-shell" brew="--cask chromium"
+	label=Chromium apt="chromium chromium-headless-shell fonts-liberation"
+	dnf="chromium chromium-headless" pacman=chromium apk="chromium chromium-headless-shell" brew="--cask chromium"
 	;;
 node)
 	has node && has npm && exit
@@ -38,7 +38,7 @@ sudo=
 [ "$(id -u)" = 0 ] || sudo="sudo "
 
 if has apt-get; then
-	# Ubuntu has one package, a snap's launcher, in place of Debian's two.
+	# Ubuntu has one package, a snap's launcher, in place of Debian's.
 	if [ "$need" = browser ] && grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then
 		apt=chromium-browser
 	fi
