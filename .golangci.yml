@@ -60,14 +60,15 @@ linters:
               desc: development code stays out of the product
         level-0:
           list-mode: lax
-          files: ["${config-path}/selectors/**", "${config-path}/templates/**"]
+          files: ["${config-path}/selectors/**", "${config-path}/templates/**", "!$test"]
           allow: [webworks/selectors, webworks/templates, webworks/internal/dev]
           deny: &upwards
             - pkg: webworks/
               desc: imports point down; the levels are in .golangci.yml
         schema:
           list-mode: lax
-          files: ["${config-path}/schema/**"]
+          # Tests at level 0 may use the schema too, to check that a template is a valid task.
+          files: ["${config-path}/schema/**", "${config-path}/selectors/**", "${config-path}/templates/**"]
           allow: [webworks/schema, webworks/selectors, webworks/templates, webworks/internal/dev]
           deny: *upwards
         pure-rules:
