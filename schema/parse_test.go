@@ -184,18 +184,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(taskWith("", `{"id":"a",`+step+`}`))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		task, problems := Parse("f", data)
-		if (task == nil) == (len(problems) == 0) {
-			t.Fatalf("task %v with problems %v", task, problems)
-		}
-		for _, p := range problems {
-			if p.Line < 1 || p.Column < 1 || p.Message == "" {
-				t.Fatalf("unplaced problem %+v", p)
-			}
-		}
-		if task != nil {
-			roundTrip(t, task)
-		}
+		placedOrKept(t, data)
 	})
 }
 

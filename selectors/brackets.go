@@ -52,10 +52,11 @@ func blankStrings(s string) string {
 	var b strings.Builder
 	for i := 0; i < len(s); i++ {
 		c := s[i]
-		if c == '\\' {
+		switch c {
+		case '\\':
 			c = '_'
 			i++
-		} else if c == '"' || c == '\'' {
+		case '"', '\'':
 			if end := stringEnd(s, i, CSS); end >= 0 {
 				b.WriteByte(c)
 				i = end
