@@ -1,0 +1,244 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Frame is a tab's top frame, or one inside it.
+type Frame struct {
+	tab      *Tab
+	id       proto.PageFrameID
+	parent   *Frame
+	children []*Frame
+	url      string
+	world    *World
+	// owner is the element that holds the frame in its parent.
+	owner Element
+}
+
+// World is the page script in one document. It ends with the document.
+type World struct {
+	frame    *Frame
+	session  proto.TargetSessionID
+	id       proto.RuntimeExecutionContextID
+	uniqueID string
+}
+
+// Element is an element of one document, by the number that the page script gave it.
+type Element struct {
+	World *World
+	Ref   int
+}
+
+// Child is a frame inside a document.
+type Child struct {
+	// World is nil while the frame has no document to ask.
+	World *World
+	Owner int
+}
+
+type worldCreated struct {
+	Context struct {
+		ID       proto.RuntimeExecutionContextID
+		Name     string
+		UniqueID string
+		AuxData  struct{ FrameID proto.PageFrameID }
+	}
+}
+
+func (t *Tab) frame(id proto.PageFrameID) *Frame {
+	frames := t.context.browser.frames
+	if frames[id] == nil {
+		frames[id] = &Frame{tab: t, id: id}
+	}
+	return frames[id]
+}
+
+func (f *Frame) setParent(parent *Frame) {
+	if f.parent == nil {
+		f.parent = parent
+		parent.children = append(parent.children, f)
+	}
+}
+
+func (f *Frame) removeChildren() {
+	for _, child := range slices.Clone(f.children) {
+		child.remove()
+	}
+}
+
+func (f *Frame) remove() {
+	f.removeChildren()
+	f.world = nil
+	delete(f.tab.context.browser.frames, f.id)
+	if f.parent != nil {
+		f.parent.children = slices.DeleteFunc(f.parent.children, func(other *Frame) bool { return other == f })
+	}
+}
+
+func (f *Frame) walk(visit func(*Frame)) {
+	visit(f)
+	for _, child := range f.children {
+		child.walk(visit)
+	}
+}
+
+func (t *Tab) onFrameDetached(e proto.PageFrameDetached) {
+	// A swapped frame lives on in another process.
+	if f := t.context.browser.frames[e.FrameID]; f != nil && e.Reason != proto.PageFrameDetachedReasonSwap {
+		f.remove()
+	}
+}
+
+func (t *Tab) onWorld(session proto.TargetSessionID, e worldCreated) {
+	if e.Context.Name == worldName {
+		f := t.frame(e.Context.AuxData.FrameID)
+		f.world = &World{frame: f, session: session, id: e.Context.ID, uniqueID: e.Context.UniqueID}
+	}
+}
+
+func (t *Tab) onWorldDestroyed(e proto.RuntimeExecutionContextDestroyed) {
+	t.main.walk(func(f *Frame) {
+		if f.world != nil && f.world.uniqueID == e.ExecutionContextUniqueID {
+			f.world = nil
+		}
+	})
+}
+
+func (t *Tab) clearWorlds(session proto.TargetSessionID) {
+	t.main.walk(func(f *Frame) {
+		if f.world != nil && f.world.session == session {
+			f.world = nil
+		}
+	})
+}
+
+// URL returns the address of the frame's document.
+func (f *Frame) URL() string {
+	defer f.tab.lock()()
+	return f.url
+}
+
+// World returns the page script of the frame's present document, or ErrGone between two documents.
+func (f *Frame) World() (*World, error) {
+	defer f.tab.lock()()
+	if f.world == nil {
+		return nil, ErrGone
+	}
+	return f.world, nil
+}
+
+// Tab returns the tab that the document is in.
+func (w *World) Tab() *Tab { return w.frame.tab }
+
+// Live reports whether the document is still its frame's.
+func (w *World) Live() bool {
+	defer w.frame.tab.lock()()
+	return w.frame.world == w
+}
+
+// Owner returns the element that holds the document's frame; false for the top frame.
+func (w *World) Owner() (Element, bool) {
+	defer w.frame.tab.lock()()
+	return w.frame.owner, w.frame.owner.World != nil
+}
+
+// Children returns the frames directly inside the document.
+func (w *World) Children(ctx context.Context) []Child {
+	unlock := w.frame.tab.lock()
+	frames := slices.Clone(w.frame.children)
+	unlock()
+	var children []Child
+	for _, f := range frames {
+		unlock := f.tab.lock()
+		owner, world := f.owner, f.world
+		unlock()
+		if owner.World != w {
+			ref, err := w.ownerRef(ctx, f.id)
+			if err != nil {
+				continue // The frame has just been removed.
+			}
+			owner = Element{w, ref}
+			unlock := f.tab.lock()
+			f.owner = owner
+			unlock()
+		}
+		children = append(children, Child{World: world, Owner: owner.Ref})
+	}
+	return children
+}
+
+func (w *World) ownerRef(ctx context.Context, id proto.PageFrameID) (int, error) {
+	var owner proto.DOMGetFrameOwnerResult
+	if err := w.send(proto.DOMGetFrameOwner{FrameID: id}).wait(ctx, &owner); err != nil {
+		return 0, err
+	}
+	return w.refOfNode(ctx, owner.BackendNodeID)
+}
+
+func (w *World) refOfNode(ctx context.Context, id proto.DOMBackendNodeID) (ref int, err error) {
+	var node proto.DOMResolveNodeResult
+	if err := w.send(proto.DOMResolveNode{BackendNodeID: id, ExecutionContextID: w.id}).wait(ctx, &node); err != nil {
+		return 0, goneIfRefused(err)
+	}
+	defer w.send(proto.RuntimeReleaseObject{ObjectID: node.Object.ObjectID})
+	call := proto.RuntimeCallFunctionOn{ObjectID: node.Object.ObjectID, FunctionDeclaration: "function () { return webworks.refOf(this) }"}
+	err = readValue(ctx, w.send(call), &ref)
+	return ref, err
+}
+
+func (w *World) send(request proto.Request) *reply {
+	return w.frame.tab.context.browser.conn.send(w.session, request)
+}
+
+// Call runs a function of the page script, which js/api.js lists, and decodes what it returns.
+func (w *World) Call(ctx context.Context, name string, argument, result any) error {
+	r, err := w.evaluate(name, argument, true)
+	if err != nil {
+		return err
+	}
+	return readValue(ctx, r, result)
+}
+
+// Tell is Call without waiting. Later calls to the same document run after it.
+func (w *World) Tell(name string, argument any) {
+	_, _ = w.evaluate(name, argument, true) // Only an argument that is no JSON could fail.
+}
+
+func (w *World) evaluate(name string, argument any, byValue bool) (*reply, error) {
+	data, err := json.Marshal(argument)
+	if err != nil {
+		return nil, err
+	}
+	return w.send(proto.RuntimeEvaluate{
+		Expression:      "webworks." + name + "(" + string(data) + ")",
+		UniqueContextID: w.uniqueID,
+		ReturnByValue:   byValue,
+		AwaitPromise:    true,
+	}), nil
+}
+
+func readValue(ctx context.Context, r *reply, result any) error {
+	var answer struct {
+		Result           struct{ Value json.RawMessage }
+		ExceptionDetails *struct {
+			Text      string
+			Exception struct{ Description string }
+		}
+	}
+	if err := r.wait(ctx, &answer); err != nil {
+		return goneIfRefused(err)
+	}
+	if e := answer.ExceptionDetails; e != nil {
+		return fmt.Errorf("the page script failed: %s %s", e.Text, e.Exception.Description)
+	}
+	if result == nil || answer.Result.Value == nil {
+		return nil
+	}
+	return json.Unmarshal(answer.Result.Value, result)
+}

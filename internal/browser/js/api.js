@@ -1,0 +1,123 @@
+// The entry point in the isolated world: the calls that Go makes. They return facts; Go decides.
+import { liftPoint } from "./aim.js";
+import { askTracer, bridge, catchUp, nextFrame, signal } from "./bridge.js";
+import { readChoices, selectNative } from "./choices.js";
+import { describeAll, nearestControls, shorten } from "./describe.js";
+import { exposed } from "./exposure.js";
+import { extractAll } from "./extract.js";
+import { resetToggle, setPicked } from "./fields.js";
+import { findAll, frameStates, inOrder, relatedRefs } from "./find.js";
+import { draftOf, resendForm, sentForm, stepsStillEntered } from "./form.js";
+import { armGuard, disarmGuard, listenForInput, tightenGuard } from "./guard.js";
+import { observe } from "./observe.js";
+import { outline } from "./outline.js";
+import { prepareTarget } from "./prepare.js";
+import { elementOf, refOf } from "./refs.js";
+import { scrollArea, scrollOnward } from "./scroll.js";
+import { restoreStorage, saveStorage } from "./storage.js";
+import { visibleText } from "./text.js";
+import { duringLook, focusedElement } from "./tree.js";
+import { awaitFiles, fileInput, filesTaken } from "./upload.js";
+import { understand } from "./understand.js";
+import { wallOf } from "./wall.js";
+
+/**
+ * Tries every candidate. Where they leave no doubt, the same call gets the target ready.
+ * @param {{query: import("./find.js").Query, epoch: number, inScope: boolean, owners?: number[],
+ *   need?: import("./prepare.js").Need}} request
+ */
+async function look({ query, epoch, inScope, owners = [], need }) {
+  askTracer({ epoch, watch: true });
+  const { found, frames } = duringLook(() => {
+    const { found, scopes } = findAll(query, inScope);
+    return { found, frames: frameStates(owners, scopes) };
+  });
+  const refs = new Set(found.flatMap((matches) => matches.refs));
+  const [only] = refs;
+  const sure = need && refs.size === 1 && !frames.some(({ reachable }) => reachable);
+  return { found, frames, only, ready: sure ? await prepareTarget({ ref: only, need }) : null };
+}
+
+/**
+ * The draft of a side effect. The guard then lets the input through only while it is unchanged.
+ * @param {{ref: number, by: "click" | "enter" | "space"}} request
+ */
+function draft({ ref, by }) {
+  const el = elementOf(ref);
+  if (!el) return null;
+  const shown = draftOf(el, by);
+  tightenGuard(() => JSON.stringify(draftOf(el, by).fields) === JSON.stringify(shown.fields));
+  return shown;
+}
+
+/** @param {Event} event */
+function onTold(event) {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  const form = event.composedPath()[0];
+  if (detail.kind === "work") bridge.work = detail;
+  else signal(form instanceof HTMLFormElement ? { ...detail, ...sentForm(form) } : detail);
+}
+
+/**
+ * @template T, R
+ * @param {(request: T) => R} read
+ * @returns {(request: T) => R}
+ */
+function looking(read) {
+  return (request) => duringLook(() => read(request));
+}
+
+/** @param {{ref?: number}} request */
+function rootOf({ ref = 0 }) {
+  return elementOf(ref) ?? document.body ?? document.documentElement;
+}
+
+/** @param {string} channel The name under which the tracer in the page's own world listens. */
+export function install(channel) {
+  bridge.channel = channel;
+  const listenAll = () => {
+    listenForInput();
+    addEventListener(`${channel}:tell`, onTold, true);
+  };
+  listenAll();
+  // document.open() drops every listener, and shows itself as a new root element.
+  new MutationObserver(listenAll).observe(document, { childList: true });
+
+  /** @type {any} */ (globalThis).webworks = {
+    look,
+    prepare: prepareTarget,
+    observe,
+    draft,
+    fileInput,
+    liftPoint,
+    selectNative,
+    setPicked,
+    resetToggle,
+    resendForm,
+    stepsStillEntered,
+    scrollArea,
+    scrollOnward,
+    saveStorage,
+    restoreStorage,
+    nextFrame,
+    refOf,
+    awaitFiles,
+    filesTaken,
+    tracer: askTracer,
+    disarm: disarmGuard,
+    block: (/** @type {"pointer" | "typing"} */ input) => armGuard(null, input),
+    related: looking(relatedRefs),
+    focused: () => refOf(focusedElement() ?? document.documentElement),
+    inOrder: looking(inOrder),
+    catchUp,
+    choices: looking(readChoices),
+    describe: looking(describeAll),
+    nearest: looking(nearestControls),
+    extract: looking(extractAll),
+    exposed: looking(exposed),
+    understand: looking(understand),
+    wall: looking(wallOf),
+    outline: looking((/** @type {{ref?: number}} */ request) => outline(rootOf(request), refOf)),
+    excerpt: looking(() => shorten(visibleText(rootOf({})), 200)),
+  };
+}

@@ -1,0 +1,103 @@
+// Reports the changes to the document, its fields and its storage that the step's input caused.
+import {
+  apply,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  isOwn,
+  knownCause,
+  NativeProxy,
+  runningEvent,
+  tell,
+  trace,
+  wake,
+  wrap,
+} from "./cause.js";
+
+const NativeWeakRef = WeakRef;
+const attributeOf = Element.prototype.getAttribute;
+const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+const observer = new MutationObserver(onMutations);
+
+/** @type {WeakRef<ShadowRoot>[] | null} Roots made before observing began, which a loading page is spared. */
+let earlyRoots = [];
+/** @type {Record<string, number>} The last epoch in which each kind of change was reported. */
+const reported = {};
+
+/** @param {"document" | "field" | "storage"} what */
+function changed(what) {
+  if (reported[what] !== trace.epoch) {
+    const cause = knownCause();
+    if (cause?.direct && isOwn(cause)) {
+      reported[what] = trace.epoch;
+      tell({ kind: "response", what, epoch: trace.epoch });
+    } else if (!cause && document.readyState !== "loading") {
+      // Another frame's handler, calling in or posting a message, leaves no trace in this one.
+      const event = runningEvent();
+      if (event?.type === "message" || (!event && !trace.touched)) tell({ kind: "echo", what, epoch: trace.epoch });
+    }
+  }
+  wake();
+}
+
+/** @param {MutationRecord[]} records */
+function onMutations(records) {
+  for (let i = 0; i < records.length; i++) {
+    const { attributeName, oldValue, target } = records[i];
+    if (attributeName && apply(attributeOf, target, [attributeName]) === oldValue) continue;
+    changed("document");
+    return;
+  }
+}
+
+/**
+ * @param {object} prototype
+ * @param {string} name
+ * @param {"field" | "storage"} what
+ */
+function traceSetter(prototype, name, what) {
+  const property = getOwnPropertyDescriptor(prototype, name);
+  const get = property?.get;
+  if (!property?.set || !get) return;
+  property.set = new NativeProxy(property.set, {
+    apply(native, self, args) {
+      if (earlyRoots) return apply(native, self, args);
+      const before = apply(get, self, []);
+      apply(native, self, args);
+      if (apply(get, self, []) !== before) changed(what);
+    },
+  });
+  defineProperty(prototype, name, property);
+}
+
+export function traceChanges() {
+  wrap(Element.prototype, "attachShadow", (native, self, args) => {
+    const root = apply(native, self, args);
+    if (earlyRoots) earlyRoots[earlyRoots.length] = new NativeWeakRef(root);
+    else observer.observe(root, EVERYTHING);
+    return root;
+  });
+  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement, HTMLOptionElement]) {
+    for (const name of ["value", "checked", "selectedIndex", "selected"]) traceSetter(prototype, name, "field");
+  }
+  traceSetter(Document.prototype, "cookie", "storage");
+  /** @type {Parameters<typeof wrap>[2]} */
+  const store = (native, self, args) => {
+    const result = apply(native, self, args);
+    changed("storage");
+    return result;
+  };
+  for (const name of ["setItem", "removeItem", "clear"]) wrap(Storage.prototype, name, store);
+  for (const name of ["add", "put", "delete", "clear"]) wrap(IDBObjectStore.prototype, name, store);
+  wrap(window.Clipboard?.prototype, "writeText", store);
+}
+
+/** Starts to observe the document and its shadow roots. */
+export function observeChanges() {
+  if (!earlyRoots) return;
+  observer.observe(document, EVERYTHING);
+  for (let i = 0; i < earlyRoots.length; i++) {
+    const root = earlyRoots[i].deref();
+    if (root) observer.observe(root, EVERYTHING);
+  }
+  earlyRoots = null;
+}

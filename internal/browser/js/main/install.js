@@ -1,0 +1,63 @@
+// The entry point in the page's own world, and its side of the channel to the isolated world.
+import { enter, knownCause, listen, PERSON, tell, trace } from "./cause.js";
+import { observeChanges, traceChanges } from "./changes.js";
+import { announceForm, requestsAwaited, traceRequests } from "./requests.js";
+import { timerState, traceTimers } from "./timers.js";
+
+// Script cannot make these trusted, so they always mean real input.
+const INPUT_EVENTS =
+  "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput wheel dragstart drop";
+// These also follow from a script's call, whose cause they then keep.
+const FOLLOWING_EVENTS = "input change pointerover pointermove dragover";
+
+/** @param {boolean} direct */
+function enterInput(direct) {
+  trace.touched = true;
+  enter({ epoch: trace.epoch > 0 ? trace.epoch : PERSON, direct, depth: 0 });
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  if (event.isTrusted) enterInput(true);
+}
+
+/** @param {Event} event */
+function onFollowing(event) {
+  if (event.isTrusted && trace.epoch > 0 && !knownCause()) enterInput(event.type === "input" || event.type === "change");
+}
+
+/** @param {Event} event */
+function onSubmit(event) {
+  if (event.target) announceForm(event.target);
+}
+
+/** @param {CustomEvent<{epoch?: number, acting?: "direct" | "aside", watch?: boolean}>} event */
+function onAsk({ detail }) {
+  if (detail.epoch && detail.epoch !== trace.epoch) {
+    trace.epoch = detail.epoch;
+    trace.touched = false;
+  }
+  if (detail.acting) enterInput(detail.acting === "direct");
+  trace.watched = !!detail.watch;
+  observeChanges();
+  tell({ kind: "work", requests: requestsAwaited(), ...timerState() });
+}
+
+/** @param {string} channel A name that the page cannot guess. */
+export function install(channel) {
+  trace.channel = channel;
+  traceTimers();
+  traceRequests();
+  traceChanges();
+  const inputEvents = INPUT_EVENTS.split(" ");
+  const followingEvents = FOLLOWING_EVENTS.split(" ");
+  const listenAll = () => {
+    for (const type of inputEvents) listen(window, type, onInput);
+    for (const type of followingEvents) listen(window, type, onFollowing);
+    listen(window, "submit", onSubmit);
+    listen(window, `${channel}:ask`, onAsk);
+  };
+  listenAll();
+  // document.open() drops every listener, and shows itself as a new root element.
+  new MutationObserver(listenAll).observe(document, { childList: true });
+}

@@ -1,0 +1,210 @@
+// Finds the elements that one candidate matches.
+import { labelsOf, labelTextsOf, nameOf } from "./names.js";
+import { elementOf } from "./refs.js";
+import { isInteractive, roleOf, statesOf } from "./roles.js";
+import { collapse, visibleText } from "./text.js";
+import { elementsWithText } from "./textsearch.js";
+import { allElements, attrOf, containsAcross, elementAt, parentOf, queryAll, tagOf } from "./tree.js";
+import { isLaidOut, isReachable, isVisible } from "./visibility.js";
+
+/**
+ * @typedef {object} Candidate
+ * @property {string} kind
+ * @property {string} value
+ * @property {number} source
+ * @property {boolean} [whole]
+ * @property {string} [role]
+ * @property {string} [name]
+ * @property {Record<string, string>} [states]
+ * @property {string} [attribute]
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {number} [ref]
+ */
+
+/**
+ * Which elements count: what a person could act on or see, the same also behind a modal dialog
+ * ("shown"), or all. "file" is "target" with hidden file inputs.
+ * @typedef {"target" | "file" | "visible" | "shown" | "present"} Presence
+ */
+
+/** @typedef {{elements: Element[], partial: boolean}} Matches */
+
+const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+export const LABELLED_CONTROLS = "input,select,textarea";
+
+/** @param {string} text */
+export function fold(text) {
+  // Icon fonts draw with private-use characters, which nobody would write in a selector.
+  return collapse(text.replace(/\p{Co}/gu, "")).toLowerCase();
+}
+
+/**
+ * The visible label that stands for a hidden control.
+ * @param {Element} el
+ */
+export function standIn(el) {
+  return el.matches(LABELLED_CONTROLS) ? (labelsOf(el).find(isVisible) ?? null) : null;
+}
+
+/**
+ * Whether el is a transparent control laid over something that is drawn in its place.
+ * @param {Element} el
+ */
+function isSeeThroughControl(el) {
+  const parent = parentOf(el);
+  return isInteractive(el) && isLaidOut(el) && getComputedStyle(el).pointerEvents !== "none" && !isFadedOut(parent);
+}
+
+/** @param {Element | null} el */
+function isFadedOut(el) {
+  return !!el && !el.checkVisibility({ opacityProperty: true }) && el.checkVisibility();
+}
+
+/**
+ * @param {Element} el
+ * @param {Presence} presence
+ */
+function counts(el, presence) {
+  if (presence === "present") return true;
+  if (presence === "shown") return isVisible(el);
+  if (presence === "visible") return isVisible(el) && isReachable(el);
+  if (isVisible(el) || isSeeThroughControl(el)) return isReachable(el);
+  if (presence === "file" && el.matches("input[type=file]")) return true;
+  const label = standIn(el);
+  return !!label && isReachable(label);
+}
+
+/**
+ * Whole matches where there are any, else matches in part.
+ * @param {Element[]} elements
+ * @param {(el: Element) => string[]} textsOf
+ * @param {string} text
+ * @param {Candidate} candidate
+ * @param {Presence} presence
+ * @returns {Matches}
+ */
+function byText(elements, textsOf, text, candidate, presence) {
+  const wanted = fold(text);
+  const whole = [];
+  const part = [];
+  for (const el of elements) {
+    const texts = textsOf(el).map(fold);
+    if (texts.includes(wanted)) {
+      if (counts(el, presence)) whole.push(el);
+    } else if (!candidate.whole && wanted && !whole.length && texts.some((t) => t.includes(wanted))) {
+      part.push(el);
+    }
+  }
+  if (whole.length) return { elements: whole, partial: false };
+  return { elements: part.filter((el) => counts(el, presence)), partial: true };
+}
+
+/**
+ * Drops elements that match only because they hold another match, as a cell holds a button.
+ * @param {Matches} matches
+ */
+function innermost({ elements, partial }) {
+  const holders = new Set();
+  for (const el of elements) {
+    for (let up = parentOf(el); up && !holders.has(up); up = parentOf(up)) holders.add(up);
+  }
+  return { elements: elements.filter((el) => !holders.has(el)), partial };
+}
+
+/**
+ * @param {Candidate} candidate
+ * @param {Element | undefined} root
+ */
+function byRole({ role, states = {} }, root) {
+  const wanted = Object.entries(states);
+  return allElements(root).filter((el) => {
+    // A person calls a search box a text box too, but not the other way round.
+    const actual = roleOf(el);
+    if (actual !== role && !(role === "textbox" && actual === "searchbox")) return false;
+    return wanted.every(([state, value]) => (statesOf(el)[state] ?? "false") === value);
+  });
+}
+
+/**
+ * @param {string} xpath
+ * @param {Element | undefined} root
+ */
+function byXPath(xpath, root) {
+  const found = document.evaluate(xpath, root ?? document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const elements = new Set();
+  for (let i = 0; i < found.snapshotLength; i++) {
+    const node = found.snapshotItem(i);
+    const el = node instanceof Attr ? node.ownerElement : node instanceof Element ? node : node?.parentElement;
+    if (el && (!root || containsAcross(root, el))) elements.add(el);
+  }
+  return [...elements];
+}
+
+/**
+ * The matches of a kind that compares no names.
+ * @param {Candidate} candidate
+ * @param {Element | undefined} root
+ * @returns {(Element | null)[]}
+ */
+function byStructure(candidate, root) {
+  const { kind, value } = candidate;
+  /** @param {string} name */
+  const having = (name) => `[${CSS.escape(name)}="${CSS.escape(value)}"]`;
+  switch (kind) {
+    case "role":
+      return byRole(candidate, root);
+    case "data":
+      return queryAll((candidate.attribute ? [candidate.attribute] : TEST_ID_ATTRIBUTES).map(having).join(), root);
+    case "css":
+      return queryAll(value, root);
+    case "xpath":
+      return byXPath(value, root);
+    case "coords":
+      return window === top ? [elementAt(candidate.x ?? 0, candidate.y ?? 0)] : [];
+    case "ref":
+      return [elementOf(candidate.ref ?? 0)];
+    default:
+      return queryAll(having(kind), root);
+  }
+}
+
+/**
+ * Throws a SyntaxError where the candidate is not CSS or XPath after all.
+ * @param {Candidate} candidate
+ * @param {Presence} presence
+ * @param {Element} [root]
+ * @returns {Matches}
+ */
+export function matchesOf(candidate, presence, root) {
+  const { kind, value, name } = candidate;
+  /** @type {(elements: Element[], textsOf: (el: Element) => string[], text?: string) => Matches} */
+  const among = (elements, textsOf, text = value) => byText(elements, textsOf, text, candidate, presence);
+  if (kind === "role" && name !== undefined) return among(byRole(candidate, root), (el) => [nameOf(el)], name);
+  switch (kind) {
+    case "aria": {
+      const named = allElements(root).filter((el) => roleOf(el) || attrOf(el, "aria-label") || tagOf(el) === "input");
+      return innermost(among(named, (el) => [nameOf(el)]));
+    }
+    case "label": {
+      const labelled = queryAll(`${LABELLED_CONTROLS},button,meter,output,progress,[aria-label],[aria-labelledby]`, root);
+      // "Email *" and "Email:" are the whole label "Email" to a person.
+      return among(labelled, (el) => labelTextsOf(el).flatMap((text) => [text, text.replace(/[\s:*]+$/, "")]));
+    }
+    case "placeholder":
+      return among(queryAll("[placeholder],[aria-placeholder],[data-placeholder]", root), (el) =>
+        ["placeholder", "aria-placeholder", "data-placeholder"].map((attribute) => attrOf(el, attribute) ?? ""),
+      );
+    case "alt":
+    case "title":
+      return among(queryAll(`[${kind}]`, root), (el) => [attrOf(el, kind) ?? ""]);
+    case "text": {
+      const textOf = presence === "present" ? (/** @type {Element} */ el) => el.textContent ?? "" : visibleText;
+      return among(elementsWithText(value, fold, textOf, root), (el) => [textOf(el)]);
+    }
+    default: {
+      const elements = byStructure(candidate, root).filter((el) => el !== null);
+      return { elements: elements.filter((el) => counts(el, presence)), partial: false };
+    }
+  }
+}

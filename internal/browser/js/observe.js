@@ -1,0 +1,83 @@
+// Gathers, in one call, every fact that a step's evidence is judged by.
+import { askTracer, catchUp } from "./bridge.js";
+import { choiceOf } from "./choices.js";
+import { labelOf } from "./describe.js";
+import { fieldOf, toggleOf, heldValue } from "./fields.js";
+import { findAll, frameStates } from "./find.js";
+import { acceptEdits, noteEntered } from "./form.js";
+import { disarmGuard, reportQuietChange } from "./guard.js";
+import { elementOf } from "./refs.js";
+import { holdsPassword, checkedOf, isDisabled } from "./roles.js";
+import { collapse, visibleText } from "./text.js";
+import { elementsWithText } from "./textsearch.js";
+import { attrOf, closestAcross, containsAcross, duringLook, focusedElement } from "./tree.js";
+
+/**
+ * @typedef {object} TargetRequest
+ * @property {number} ref
+ * @property {string[]} [attributes]
+ * @property {boolean} [text]
+ * @property {string} [entered] The step that has just put a value in the target.
+ * @property {boolean} [secret]
+ */
+
+/**
+ * @typedef {object} ObserveRequest
+ * @property {boolean} [react] Lets the page react to the input first.
+ * @property {number} [edited] The target of input that may rightly change what earlier steps entered.
+ * @property {string[]} [texts]
+ * @property {import("./find.js").Query[]} [queries]
+ * @property {TargetRequest} [target]
+ * @property {number[]} [owners]
+ */
+
+/** @param {Element} el */
+function isInViewport(el) {
+  const box = el.getBoundingClientRect();
+  return box.bottom >= 0 && box.right >= 0 && box.top <= innerHeight && box.left <= innerWidth;
+}
+
+/** @param {TargetRequest} request */
+function targetState({ ref, attributes = [], text, entered, secret = false }) {
+  const el = elementOf(ref);
+  if (!el) return null;
+  const holder = heldValue(el) === null ? (fieldOf(el) ?? choiceOf(el)) : el;
+  const toggle = toggleOf(el);
+  if (entered) noteEntered(toggle ?? holder, entered, secret);
+  const focused = focusedElement();
+  return {
+    label: labelOf(el),
+    value: heldValue(holder),
+    password: holdsPassword(holder),
+    selected: holder instanceof HTMLSelectElement ? [...holder.selectedOptions].map((o) => ({ value: o.value, label: collapse(o.label) })) : null,
+    text: text ? visibleText(el) : "",
+    checked: toggle ? `${checkedOf(toggle)}` : "",
+    enabled: !isDisabled(el),
+    focused: containsAcross(el, focused) || (focused !== document.body && !!closestAcross(el, (up) => up === focused)),
+    inView: isInViewport(el),
+    attributes: attributes.map((name) => attrOf(el, name)),
+  };
+}
+
+/** @param {ObserveRequest} request */
+export async function observe({ react, edited, texts = [], queries = [], target, owners = [] }) {
+  if (react) {
+    disarmGuard();
+    await catchUp();
+    reportQuietChange();
+    if (edited !== undefined) acceptEdits(edited);
+  }
+  const work = askTracer({ watch: true });
+  const arrival = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+  return duringLook(() => ({
+    url: location.href,
+    title: document.title,
+    parsing: document.readyState === "loading",
+    status: arrival?.responseStatus ?? 0,
+    work,
+    texts: texts.map((text) => !collapse(text) || elementsWithText(text, collapse, visibleText).length > 0),
+    queries: queries.map((query) => findAll(query, false).found),
+    target: target ? targetState(target) : null,
+    frames: frameStates(owners, []),
+  }));
+}

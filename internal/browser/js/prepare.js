@@ -1,0 +1,138 @@
+// Gets a target ready for input, or says what stands in the way.
+import { aimAt, bringIntoView, coverLabel, isAnimating } from "./aim.js";
+import { askTracer, bridge, nextFrame } from "./bridge.js";
+import { choiceOf } from "./choices.js";
+import { labelOf } from "./describe.js";
+import { fieldKind, fieldOf, selectContent, toggleOf, heldValue } from "./fields.js";
+import { controlFacts } from "./form.js";
+import { armGuard } from "./guard.js";
+import { standIn } from "./match.js";
+import { elementOf, refOf } from "./refs.js";
+import { holdsPassword, checkedOf, isDisabled, isInteractive, roleOf } from "./roles.js";
+import { attrOf, closestAcross, containsAcross, focusedElement } from "./tree.js";
+import { isLaidOut, topModal } from "./visibility.js";
+
+/**
+ * What an action needs of its target. "reach" is "click" without the input, "view" only scrolls,
+ * "inspect" only describes, and "enter", "space" and "key" focus it for a key press.
+ * @typedef {"click" | "toggle" | "hover" | "reach" | "field" | "enter" | "space" | "key" | "view" | "inspect"} Need
+ */
+
+/** @typedef {{obstacle: string, by?: string}} Obstacle */
+
+/** @param {Element} el */
+function isInPopup(el) {
+  const modal = topModal();
+  return !!closestAcross(el, (up) => {
+    if (/^(option|listbox|menu|menuitem|grid)$/.test(roleOf(up))) return true;
+    return up !== modal && /^(absolute|fixed)$/.test(getComputedStyle(up).position) && !up.querySelector("form");
+  });
+}
+
+/**
+ * Aims at el, or at the label that stands for it, once it is still.
+ * @param {Element} el
+ * @returns {Promise<Obstacle | {point: import("./aim.js").Point, hit: Element}>}
+ */
+async function reach(el) {
+  const label = standIn(el);
+  const drawn = isLaidOut(el) ? el : (label ?? el);
+  if (isAnimating(drawn)) return { obstacle: "moving" };
+  let aim = aimAt(drawn);
+  if (!aim.point && label && label !== drawn) aim = { cover: aim.cover, ...aimAt(label) };
+  if (aim.point && (bridge.scrolled || askTracer({ watch: true }).lively)) {
+    const before = aim.point;
+    await nextFrame();
+    if (!drawn.isConnected) return { obstacle: "gone" };
+    aim = aimAt(containsAcross(label ?? drawn, aim.hit ?? null) ? (label ?? drawn) : drawn);
+    if (aim.point && Math.hypot(aim.point.x - before.x, aim.point.y - before.y) > 0.5) return { obstacle: "moving" };
+  }
+  if (aim.point && aim.hit) return { point: aim.point, hit: aim.hit };
+  return aim.cover ? { obstacle: "covered", by: coverLabel(aim.cover, el) } : { obstacle: "offscreen" };
+}
+
+/**
+ * @param {Element} el
+ * @returns {Element | null} What holds the focus for el, or null where it takes none.
+ */
+function giveFocus(el) {
+  const holds = () => containsAcross(el, focusedElement());
+  if (!holds()) {
+    const control = closestAcross(el, isInteractive) ?? fieldOf(el) ?? el;
+    // Leaving a field may save it.
+    askTracer({ acting: "aside" });
+    if (control instanceof HTMLElement || control instanceof SVGElement) control.focus();
+    if (control === focusedElement()) return control;
+  }
+  return holds() ? focusedElement() : null;
+}
+
+/** @param {Element} el */
+async function prepareField(el) {
+  const field = fieldOf(el);
+  if (!field) return { obstacle: "not_editable" };
+  if (isDisabled(field)) return { obstacle: "disabled" };
+  if (/** @type {HTMLInputElement} */ (field).readOnly || attrOf(field, "aria-readonly") === "true") return { obstacle: "read_only" };
+  const reached = await reach(containsAcross(el, field) ? el : field);
+  if ("obstacle" in reached) return reached;
+  if (!giveFocus(field)) return { obstacle: "unfocusable" };
+  selectContent(field);
+  armGuard(field, "typing");
+  const facts = { kind: fieldKind(field), password: holdsPassword(field), empty: !heldValue(field) };
+  return { ref: refOf(field), label: labelOf(field), point: reached.point, field: facts };
+}
+
+/**
+ * @param {Element} el
+ * @param {"enter" | "space" | "key"} need
+ */
+function prepareKeys(el, need) {
+  if (isDisabled(el)) return { obstacle: "disabled" };
+  const focused = giveFocus(el);
+  if (!focused) return { obstacle: "unfocusable" };
+  armGuard(focused, "keys");
+  return { ref: refOf(focused), control: need === "key" ? undefined : controlFacts(focused, need) };
+}
+
+/**
+ * @param {Element} el
+ * @param {"click" | "toggle" | "hover" | "reach"} need
+ */
+async function preparePointer(el, need) {
+  const toggle = need === "toggle" ? toggleOf(el) : null;
+  if (need === "toggle" && !toggle) return { obstacle: "not_toggle" };
+  const control = toggle ?? (need === "reach" ? choiceOf(el) : el);
+  if (need !== "hover" && isDisabled(control)) return { obstacle: "disabled", checked: toggle && `${checkedOf(toggle)}` };
+  // A toggle that is drawn by its wrapper is clicked there.
+  const aimed = toggle && (isLaidOut(toggle) || standIn(toggle)) ? toggle : el;
+  let reached = await reach(aimed);
+  if ("obstacle" in reached && aimed !== el) reached = await reach(el);
+  const checked = toggle && `${checkedOf(toggle)}`;
+  if ("obstacle" in reached) return { ...reached, checked };
+  const { point, hit } = reached;
+  if (need !== "reach") armGuard(containsAcross(el, hit) ? el : aimed, need === "hover" ? "hover" : "pointer");
+  const facts = need === "click" ? { control: controlFacts(hit, "click"), popup: isInPopup(el) } : {};
+  return { ref: refOf(toggle ?? el), hit: refOf(hit), point, checked, ...facts };
+}
+
+/** @param {{ref: number, need: Need}} request */
+export async function prepareTarget({ ref, need }) {
+  const el = elementOf(ref);
+  if (!el) return { ref, obstacle: "gone" };
+  const about = { ref, label: labelOf(el), url: location.href.startsWith("about:") ? origin : location.href };
+  switch (need) {
+    case "inspect":
+      return about;
+    case "view":
+      bringIntoView(el, "center");
+      return about;
+    case "field":
+      return { ...about, ...(await prepareField(el)) };
+    case "enter":
+    case "space":
+    case "key":
+      return { ...about, ...prepareKeys(el, need) };
+    default:
+      return { ...about, ...(await preparePointer(el, need)) };
+  }
+}

@@ -1,0 +1,166 @@
+// Saves and restores this origin's web storage and IndexedDB, in the shape of Playwright's storage state.
+
+/** @typedef {{name: string, value: string}} Item */
+/** @typedef {{name: string, keyPath?: string, keyPathArray?: string[]}} Keyed */
+/** @typedef {{key?: unknown, keyEncoded?: unknown, value?: unknown, valueEncoded?: unknown}} StoredRecord */
+/** @typedef {Keyed & {autoIncrement: boolean, records: StoredRecord[], indexes: (Keyed & IDBIndexParameters)[]}} Store */
+/** @typedef {{name: string, version: number, stores: Store[]}} Database */
+
+/** @type {Record<string, any>} */
+const TYPED_ARRAYS = {
+  i8: Int8Array,
+  ui8: Uint8Array,
+  ui8c: Uint8ClampedArray,
+  i16: Int16Array,
+  ui16: Uint16Array,
+  i32: Int32Array,
+  ui32: Uint32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
+/** @type {Record<string, unknown>} */
+const SPECIAL_VALUES = { null: null, undefined, NaN: Number.NaN, Infinity, "-Infinity": -Infinity };
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function finished(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {ArrayBufferLike} buffer */
+function toBase64(buffer) {
+  return btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @param {string} text */
+function fromBase64(text) {
+  return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer;
+}
+
+/**
+ * Spells a stored value as JSON.
+ * @param {any} value
+ * @returns {Promise<unknown>}
+ */
+async function encodeValue(value) {
+  if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
+  if (typeof value === "bigint") return { bi: `${value}` };
+  if (value === null || typeof value !== "object") return { v: `${value}` };
+  if (value instanceof Date) return { d: value.toJSON() };
+  if (value instanceof ArrayBuffer) return { ab: { b: toBase64(value) } };
+  if (value instanceof Blob) {
+    return { blob: toBase64(await value.arrayBuffer()), type: value.type, name: /** @type {File} */ (value).name };
+  }
+  if (value instanceof Map) return { map: await encodeValue([...value]) };
+  if (value instanceof Set) return { set: await encodeValue([...value]) };
+  if (Array.isArray(value)) return { a: await Promise.all(value.map(encodeValue)) };
+  const k = Object.keys(TYPED_ARRAYS).find((name) => value instanceof TYPED_ARRAYS[name]);
+  if (k) return { ta: { k, b: toBase64(value.slice().buffer) } };
+  return { o: await Promise.all(Object.entries(value).map(async ([name, v]) => ({ k: name, v: await encodeValue(v) }))) };
+}
+
+/**
+ * @param {any} coded
+ * @returns {any}
+ */
+function decodeValue(coded) {
+  if (coded === null || typeof coded !== "object") return coded;
+  if ("v" in coded) return SPECIAL_VALUES[coded.v];
+  if ("bi" in coded) return BigInt(coded.bi);
+  if ("d" in coded) return new Date(coded.d);
+  if ("ab" in coded) return fromBase64(coded.ab.b);
+  if ("ta" in coded) return new TYPED_ARRAYS[coded.ta.k](fromBase64(coded.ta.b));
+  if ("blob" in coded) {
+    const parts = [fromBase64(coded.blob)];
+    return coded.name ? new File(parts, coded.name, { type: coded.type }) : new Blob(parts, { type: coded.type });
+  }
+  if ("map" in coded) return new Map(decodeValue(coded.map));
+  if ("set" in coded) return new Set(decodeValue(coded.set));
+  if ("a" in coded) return coded.a.map(decodeValue);
+  return Object.fromEntries((coded.o ?? []).map((/** @type {any} */ { k, v }) => [k, decodeValue(v)]));
+}
+
+/** @param {IDBObjectStore | IDBIndex} keyed */
+function keyPathOf({ name, keyPath }) {
+  return Array.isArray(keyPath) ? { name, keyPathArray: keyPath } : { name, keyPath: keyPath ?? undefined };
+}
+
+/**
+ * @param {IDBObjectStore} store
+ * @returns {Promise<Store>}
+ */
+async function saveStore(store) {
+  const indexes = [...store.indexNames].map((name) => store.index(name));
+  const [keys, values] = await Promise.all([finished(store.getAllKeys()), finished(store.getAll())]);
+  const records = values.map(async (value, i) => ({
+    keyEncoded: store.keyPath === null ? await encodeValue(keys[i]) : undefined,
+    valueEncoded: await encodeValue(value),
+  }));
+  return {
+    ...keyPathOf(store),
+    autoIncrement: store.autoIncrement,
+    indexes: indexes.map((index) => ({ ...keyPathOf(index), unique: index.unique, multiEntry: index.multiEntry })),
+    records: await Promise.all(records),
+  };
+}
+
+/** @param {IDBDatabaseInfo} info */
+async function saveDatabase({ name = "" }) {
+  const db = await finished(indexedDB.open(name));
+  try {
+    const stores = [...db.objectStoreNames].map((store) => saveStore(db.transaction(store).objectStore(store)));
+    return { name, version: db.version, stores: await Promise.all(stores) };
+  } finally {
+    db.close();
+  }
+}
+
+/** @param {Database} database */
+async function restoreDatabase({ name, version, stores }) {
+  await finished(indexedDB.deleteDatabase(name));
+  const opening = indexedDB.open(name, version);
+  opening.onupgradeneeded = () => {
+    for (const { records, indexes, autoIncrement, ...keyed } of stores) {
+      const store = opening.result.createObjectStore(keyed.name, { keyPath: keyed.keyPathArray ?? keyed.keyPath, autoIncrement });
+      for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
+      for (const record of records) {
+        const value = "value" in record ? record.value : decodeValue(record.valueEncoded);
+        store.put(value, record.key ?? decodeValue(record.keyEncoded));
+      }
+    }
+  };
+  (await finished(opening)).close();
+}
+
+/** @param {Storage} area */
+function itemsOf(area) {
+  const names = Array.from({ length: area.length }, (_, i) => area.key(i) ?? "");
+  return names.sort().map((name) => ({ name, value: area.getItem(name) ?? "" }));
+}
+
+/** Null where the origin has no storage. */
+export async function saveStorage() {
+  if (!/^https?:/.test(origin)) return null;
+  const databases = await Promise.all((await indexedDB.databases()).map(saveDatabase));
+  return {
+    origin,
+    localStorage: itemsOf(localStorage),
+    sessionStorage: itemsOf(sessionStorage),
+    indexedDB: databases.length ? databases : undefined,
+  };
+}
+
+/** @param {{localStorage?: Item[], sessionStorage?: Item[], indexedDB?: Database[]}} saved */
+export async function restoreStorage(saved) {
+  for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
+    window[name].clear();
+    for (const item of saved[name] ?? []) window[name].setItem(item.name, item.value);
+  }
+  await Promise.all((saved.indexedDB ?? []).map(restoreDatabase));
+}

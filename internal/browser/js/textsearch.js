@@ -1,0 +1,57 @@
+// Finds text in linear time: the cheap raw text rules subtrees out before any style is read.
+import { buttonCaptionOf } from "./text.js";
+import { childrenOf, tagOf } from "./tree.js";
+
+const NEVER_TEXT = new Set(["script", "style", "noscript", "template", "head", "textarea"]);
+const SPACING = /[\s\u00ad\u200b\u200e\u200f\u2060]+/g;
+
+/** @param {string} text */
+function squash(text) {
+  // A final sigma's lower case depends on what follows it, which may be in another node.
+  return text.replace(SPACING, "").toLowerCase().replaceAll("ς", "σ");
+}
+
+/**
+ * The smallest elements whose text holds the wanted one, in document order.
+ * @param {string} text
+ * @param {(text: string) => string} normalise
+ * @param {(el: Element) => string} textOf
+ * @param {Element} [root]
+ * @returns {Element[]}
+ */
+export function elementsWithText(text, normalise, textOf, root = document.body ?? document.documentElement) {
+  const wanted = normalise(text);
+  const needle = squash(text);
+  /** @type {Element[]} */
+  const found = [];
+  if (!root || !needle) return found;
+
+  /**
+   * Returns as much of el's raw text as a match that crosses its edges could need.
+   * @param {Element} el
+   * @returns {string}
+   */
+  const visit = (el) => {
+    if (NEVER_TEXT.has(tagOf(el))) return "";
+    const before = found.length;
+    let raw = el instanceof HTMLInputElement ? squash(buttonCaptionOf(el) ?? "") : "";
+    for (const child of childrenOf(el)) {
+      if (child instanceof Text) raw += squash(child.data);
+      else if (child instanceof Element) raw += visit(child);
+    }
+    if (raw.includes(needle)) {
+      if (found.length > before) return "\0";
+      const shown = textOf(el);
+      if (normalise(shown).includes(wanted)) {
+        found.push(el);
+        return "\0";
+      }
+      raw = squash(shown);
+      // The same letters in another case or spacing: no ancestor need look at them again.
+      return raw.includes(needle) ? "\0" : raw;
+    }
+    return raw.length > 4 * needle.length ? `${raw.slice(0, needle.length)}\0${raw.slice(-needle.length)}` : raw;
+  };
+  visit(root);
+  return found;
+}

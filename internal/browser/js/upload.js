@@ -1,0 +1,43 @@
+// File inputs, and what they were given.
+import { controlOf } from "./fields.js";
+import { elementOf, everElementOf, refOf } from "./refs.js";
+
+/** @type {{input: HTMLInputElement, taken: string[] | null} | null} */
+let upload = null;
+
+/**
+ * The file input that an element stands for.
+ * @param {{ref: number}} request
+ */
+export function fileInput({ ref }) {
+  const el = elementOf(ref);
+  const input = el && controlOf(el, (other) => other.matches("input[type=file]"));
+  return input instanceof HTMLInputElement ? { ref: refOf(input), multiple: input.multiple, disabled: input.disabled } : null;
+}
+
+/** @param {HTMLInputElement} input */
+function fileNames(input) {
+  return [...(input.files ?? [])].map((file) => file.name);
+}
+
+/**
+ * Returns the input, and notes what it holds when the page hears of it: an uploader empties it at once.
+ * @param {number} ref
+ */
+export function awaitFiles(ref) {
+  const input = everElementOf(ref);
+  if (!(input instanceof HTMLInputElement)) return null;
+  const awaited = { input, taken: /** @type {string[] | null} */ (null) };
+  const note = () => {
+    awaited.taken = fileNames(input);
+  };
+  // Choosing the same files again would otherwise raise no event.
+  input.value = "";
+  input.addEventListener("input", note, { capture: true, once: true });
+  upload = awaited;
+  return input;
+}
+
+export function filesTaken() {
+  return upload && { taken: upload.taken, held: fileNames(upload.input) };
+}

@@ -1,0 +1,204 @@
+package browser
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/launcher"
+)
+
+// ErrSandbox means that the browser could not set up its sandbox.
+var ErrSandbox = errors.New("the browser's sandbox cannot start here. In a container, set WEBWORKS_NO_SANDBOX=1")
+
+const startLimit = 30 * time.Second
+
+// Launch says which browser to start, or to attach to. Equal values can share one browser.
+type Launch struct {
+	// Path is the browser's program, as Find returns it.
+	Path      string
+	Headless  bool
+	NoSandbox bool
+	// Display holds the variables that lead to the user's screen, as NAME=VALUE lines.
+	Display string
+	// CDP is the address of a running browser, which is then used and left running.
+	CDP string
+}
+
+var disabledFeatures = []string{
+	// These reach outside hosts, or hold a frame of the page behind a bubble.
+	"AutofillServerCommunication", "MediaRouter", "OptimizationHints", "Translate", "HttpsUpgrades",
+	"HttpsFirstBalancedModeAutoEnable", "NetworkTimeServiceQuerying",
+	// These load or keep documents behind the allowlist's back.
+	"BackForwardCache", "Prerender2", "PrefetchProxy",
+	// These delay the first input after a load, or the page's reaction to input, until a frame is drawn.
+	"PaintHolding", "DeferRendererTasksAfterInput",
+}
+
+const preferences = `{"net":{"network_prediction_options":2},"credentials_enable_service":false,
+"autofill":{"profile_enabled":false,"credit_card_enabled":false},"profile":{"password_manager_leak_detection":false}}`
+
+func (l Launch) arguments(profile string) []string {
+	args := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		"--disable-breakpad", "--disable-extensions", "--disable-default-apps", "--disable-domain-reliability",
+		"--disable-component-extensions-with-background-pages", "--disable-field-trial-config", "--no-pings",
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+		"--disable-popup-blocking", "--disable-prompt-on-repost", "--disable-search-engine-choice-screen",
+		"--disable-dev-shm-usage", "--disable-smooth-scrolling", "--allow-pre-commit-input",
+		"--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb", "--no-startup-window",
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+	}
+	if l.Headless {
+		// Without the settings, a machine with no mouse tells pages that nothing can hover.
+		args = append(args, "--headless", "--disable-gpu", "--mute-audio", "--hide-scrollbars",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if l.NoSandbox || os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	return args
+}
+
+// Start launches the browser with a temporary profile under scratch, or attaches to a running one.
+func Start(ctx context.Context, launch Launch, scratch string) (*Browser, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("it did not answer within %s", startLimit))
+	defer cancel()
+	folder, err := os.MkdirTemp(scratch, "browser-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the browser's temporary profile: %w", err)
+	}
+	if launch.CDP != "" {
+		return attach(ctx, launch.CDP, folder)
+	}
+	p, err := spawn(launch, folder)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start the browser %s: %w", launch.Path, err), os.RemoveAll(folder))
+	}
+	b := newBrowser(pipe{bufio.NewReaderSize(p.out, 1<<16), p.in}, folder, p.kill)
+	if err := b.start(ctx); err != nil {
+		b.Close()
+		return nil, p.explain(launch, err)
+	}
+	return b, nil
+}
+
+func attach(ctx context.Context, address, folder string) (*Browser, error) {
+	var socket cdp.WebSocket
+	url, err := address, error(nil)
+	if !strings.HasPrefix(address, "ws") || !strings.Contains(address, "/devtools/") {
+		url, err = resolveAddress(address)
+	}
+	if err == nil {
+		err = socket.Connect(ctx, url, nil)
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot attach to a browser at %s: %w. Start it with --remote-debugging-port, or drop --cdp", address, err)
+		return nil, errors.Join(err, os.RemoveAll(folder))
+	}
+	b := newBrowser(&socket, folder, func() { _ = socket.Close() })
+	if err := b.start(ctx); err != nil {
+		b.Close()
+		return nil, fmt.Errorf("cannot use the browser at %s: %w", address, err)
+	}
+	return b, nil
+}
+
+// resolveAddress asks a browser for its WebSocket address. rod panics where the answer is not a browser's.
+func resolveAddress(address string) (url string, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("what answers there is no browser")
+		}
+	}()
+	return launcher.ResolveURL(address)
+}
+
+type process struct {
+	cmd     *exec.Cmd
+	in, out *os.File
+	log     tail
+}
+
+func spawn(launch Launch, folder string) (*process, error) {
+	profile := filepath.Join(folder, "profile")
+	if err := os.MkdirAll(filepath.Join(profile, "Default"), 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(profile, "Default", "Preferences"), []byte(preferences), 0o600); err != nil {
+		return nil, err
+	}
+	theirIn, in, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirIn.Close()
+	out, theirOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, in.Close())
+	}
+	defer theirOut.Close()
+
+	p := &process{cmd: exec.Command(launch.Path, launch.arguments(profile)...), in: in, out: out}
+	// The browser's own temporary files then go when the folder does.
+	p.cmd.Env = append(append(os.Environ(), "TMPDIR="+folder), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)
+	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
+	p.cmd.Stderr = &p.log
+	p.cmd.WaitDelay = 200 * time.Millisecond
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := p.cmd.Start(); err != nil {
+		return nil, errors.Join(err, in.Close(), out.Close())
+	}
+	return p, nil
+}
+
+// kill ends the browser's process group. Its profile is thrown away, so a clean exit would gain nothing.
+func (p *process) kill() {
+	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
+	_ = p.cmd.Wait()
+	_ = p.in.Close()
+	_ = p.out.Close()
+}
+
+func (p *process) explain(launch Launch, err error) error {
+	said := p.log.String()
+	switch {
+	case strings.Contains(strings.ToLower(said), "sandbox") && !launch.NoSandbox && os.Geteuid() != 0:
+		return ErrSandbox
+	case said != "":
+		return fmt.Errorf("the browser %s did not start: %w. It said: %s", launch.Path, err, said)
+	}
+	return fmt.Errorf("the browser %s did not start: %w. Check it with `webworks doctor`", launch.Path, err)
+}
+
+// tail keeps the end of what the browser prints.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const keep = 1200
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data...)
+	t.text = t.text[max(0, len(t.text)-keep):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(string(t.text))
+}

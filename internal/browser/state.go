@@ -1,0 +1,163 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// blankPath is answered by us and never by the server. It gives an empty document of any origin.
+const blankPath = "/.well-known/webworks-blank"
+
+// State is a context's cookies and storage, in the shape of Playwright's storage-state files.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+}
+
+// Cookie is one cookie. Expires is in seconds since 1970, or -1 for a session cookie.
+type Cookie struct {
+	Name     string  `json:"name"`
+	Value    string  `json:"value"`
+	Domain   string  `json:"domain"`
+	Path     string  `json:"path"`
+	Expires  float64 `json:"expires"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+	// PartitionKey is the top-level site of a partitioned cookie.
+	PartitionKey      string `json:"partitionKey,omitempty"`
+	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+// Identity is what makes two cookies the same one.
+func (c Cookie) Identity() string {
+	return strings.Join([]string{c.Domain, c.Path, c.Name, c.PartitionKey}, "\x00")
+}
+
+// Origin is what one origin has stored.
+type Origin struct {
+	Origin         string          `json:"origin"`
+	LocalStorage   []Item          `json:"localStorage"`
+	SessionStorage []Item          `json:"sessionStorage,omitempty"`
+	IndexedDB      json.RawMessage `json:"indexedDB,omitempty"`
+}
+
+// Item is an entry of web storage.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func (o Origin) empty() bool {
+	return len(o.LocalStorage)+len(o.SessionStorage)+len(o.IndexedDB) == 0
+}
+
+// wireCookie is a cookie as the protocol spells it, with a partition key that rod's type lacks.
+type wireCookie struct {
+	Cookie
+	Partition *partitionKey `json:"partitionKey,omitempty"`
+}
+
+type partitionKey struct {
+	TopLevelSite         string `json:"topLevelSite"`
+	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
+}
+
+// State returns the context's cookies, and the storage of each origin as it was last seen.
+func (c *Context) State(ctx context.Context) (State, error) {
+	cookies := c.browser.conn.send("", proto.StorageGetCookies{BrowserContextID: c.id})
+	if t, err := c.Tab(); err == nil && t.Document().Loading == "" {
+		var origin *Origin
+		w, err := t.main.World()
+		if err == nil {
+			err = w.Call(ctx, "saveStorage", nil, &origin)
+		}
+		if err != nil && !errors.Is(err, ErrGone) {
+			return State{}, fmt.Errorf("cannot read the page's storage: %w", err)
+		}
+		if origin != nil {
+			c.storage[origin.Origin] = *origin
+		}
+	}
+	var got struct{ Cookies []wireCookie }
+	if err := cookies.wait(ctx, &got); err != nil {
+		return State{}, err
+	}
+	s := State{Cookies: []Cookie{}, Origins: []Origin{}}
+	for _, w := range got.Cookies {
+		if w.Partition != nil {
+			w.PartitionKey, w.CrossSiteAncestor = w.Partition.TopLevelSite, &w.Partition.HasCrossSiteAncestor
+		}
+		s.Cookies = append(s.Cookies, w.Cookie)
+	}
+	slices.SortFunc(s.Cookies, func(a, b Cookie) int { return strings.Compare(a.Identity(), b.Identity()) })
+	for _, name := range slices.Sorted(maps.Keys(c.storage)) {
+		if o := c.storage[name]; !o.empty() {
+			s.Origins = append(s.Origins, o)
+		}
+	}
+	return s, nil
+}
+
+// SetCookies adds cookies, and replaces those of the same identity.
+func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	params := make([]wireCookie, len(cookies))
+	for i, cookie := range cookies {
+		if cookie.Expires == 0 {
+			cookie.Expires = -1
+		}
+		params[i].Cookie = cookie
+		if cookie.PartitionKey != "" {
+			params[i].Partition = &partitionKey{cookie.PartitionKey, cookie.CrossSiteAncestor == nil || *cookie.CrossSiteAncestor}
+		}
+	}
+	return c.browser.conn.call(ctx, "", command{"Storage.setCookies", map[string]any{"cookies": params, "browserContextId": c.id}}, nil)
+}
+
+// Restore puts a state into the context. It leaves the current tab on an empty page, and asks no server.
+func (c *Context) Restore(ctx context.Context, s State) error {
+	if err := c.SetCookies(ctx, s.Cookies); err != nil {
+		return fmt.Errorf("cannot restore the cookies: %w", err)
+	}
+	t, err := c.Tab()
+	if err != nil {
+		return err
+	}
+	for _, o := range s.Origins {
+		if o.empty() || !c.options.Gate.Allows(o.Origin) {
+			continue
+		}
+		serial := t.Document().Serial
+		_, err := t.Navigate(ctx, o.Origin+blankPath)
+		if err == nil {
+			err = c.await(ctx, func() bool { return t.document.Serial > serial && t.main.world != nil })
+		}
+		if err == nil {
+			err = t.SetStorage(ctx, o)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot restore the storage of %s: %w", o.Origin, err)
+		}
+	}
+	return nil
+}
+
+// SetStorage replaces the storage of the tab's own origin.
+func (t *Tab) SetStorage(ctx context.Context, o Origin) error {
+	w, err := t.main.World()
+	if err != nil {
+		return err
+	}
+	t.context.storage[o.Origin] = o
+	return w.Call(ctx, "restoreStorage", o, nil)
+}

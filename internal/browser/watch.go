@@ -1,0 +1,193 @@
+package browser
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"webworks/schema"
+)
+
+// The causes of a request that are no step's. A step's is its epoch, above 0; 0 is unknown.
+const (
+	CauseBackground = -1
+	CausePerson     = -2
+	CauseLoad       = -3
+)
+
+// echoWindow is how soon after the input a change in another frame counts as its response.
+const echoWindow = 250 * time.Millisecond
+
+var lastEpoch atomic.Int64
+
+// Plan is what a step expects of the browser.
+type Plan struct {
+	Dialog *schema.Dialog
+	// Download saves what the browser would show, such as a PDF.
+	Download bool
+	// Person leaves dialogs to someone at the window.
+	Person bool
+}
+
+// Watch records what happens in a context from the beginning of one step to that of the next.
+type Watch struct {
+	// Epoch is the step's number, by which the page's tracer names it as a cause.
+	Epoch int
+
+	context    *Context
+	plan       Plan
+	sent       bool
+	receivedAt time.Time
+	seen       Activity
+	requests   []*request
+	downloads  []*download
+}
+
+// Activity is what a Watch has seen.
+type Activity struct {
+	// Received says that the target got the input; Missed, that input was swallowed before it
+	// landed on something else.
+	Received bool
+	Missed   *Miss
+	// Response names the first thing that the input caused.
+	Response string
+	// Reacted says that the page's own code changed the document or sent a request.
+	Reacted   bool
+	Stored    bool
+	Socket    bool
+	Navigated bool
+	// Entry is what the target held at its last input event.
+	Entry *string
+	// Invalid is the browser's reason for not sending a form.
+	Invalid string
+	// Blocked is an address that the allowlist stopped.
+	Blocked   string
+	Dialogs   []Dialog
+	Requests  []Request
+	Downloads []Download
+	Chooser   *Chooser
+	// Opening says that a tab was asked for, and has yet to appear.
+	Opening bool
+}
+
+// Miss is input that did not reach its target.
+type Miss struct {
+	// On is what it would have landed on; empty where the target itself had changed.
+	On string
+	// Partly says that the target got its beginning.
+	Partly bool
+}
+
+// signal is a fact that the page script sends unasked.
+type signal struct {
+	Kind, What, On, Method, URL string
+	Epoch                       int
+	Direct, Own, Partly         bool
+	Fields                      []schema.DraftField
+	Changed                     []ChangedValue
+}
+
+// ChangedValue is a field that no longer holds what a step entered.
+type ChangedValue struct{ Step, Label, Entered, Now string }
+
+var responseNames = map[string]string{
+	"document": "the document changed",
+	"field":    "a field changed",
+	"storage":  "the storage changed",
+	"scroll":   "the page scrolled",
+	"focus":    "the focus entered a field",
+}
+
+// Begin starts to watch for a new step.
+func (c *Context) Begin(plan Plan) *Watch {
+	c.browser.mu.Lock()
+	defer c.browser.mu.Unlock()
+	c.opening = nil
+	c.step = &Watch{Epoch: int(lastEpoch.Add(1)), context: c, plan: plan}
+	return c.step
+}
+
+// Resume goes on watching for a step that another one came between.
+func (w *Watch) Resume() {
+	w.context.browser.mu.Lock()
+	defer w.context.browser.mu.Unlock()
+	w.context.step = w
+}
+
+// Sending marks the moment of the input: only what follows it can be a response.
+func (w *Watch) Sending() {
+	w.context.browser.mu.Lock()
+	defer w.context.browser.mu.Unlock()
+	w.sent = true
+	w.seen.Received, w.seen.Missed, w.seen.Invalid, w.seen.Chooser = false, nil, "", nil
+}
+
+// Activity returns what has happened so far.
+func (w *Watch) Activity() Activity {
+	w.context.browser.mu.Lock()
+	defer w.context.browser.mu.Unlock()
+	a := w.seen
+	a.Dialogs = slices.Clone(a.Dialogs)
+	a.Opening = w.sent && len(w.context.opening) > 0
+	for _, r := range w.requests {
+		a.Requests = append(a.Requests, r.Request)
+	}
+	for _, d := range w.downloads {
+		a.Downloads = append(a.Downloads, d.Download)
+	}
+	return a
+}
+
+func (w *Watch) respond(what string) {
+	if w.sent && w.seen.Response == "" {
+		w.seen.Response = what
+	}
+}
+
+func (t *Tab) onSignal(s signal) {
+	switch s.Kind {
+	case "request":
+		const keep = 64 // Some are never reported, such as those that a content policy refuses.
+		t.announced = append(t.announced[max(0, len(t.announced)-keep):], s)
+	case "form":
+		t.form = &s
+	case "socket":
+		go t.context.options.Gate.Sent(Write{Method: "SOCKET", URL: s.URL, PageURL: t.main.url, Cause: s.Epoch})
+	}
+	if w := t.context.step; w.sent && s.Epoch == w.Epoch {
+		w.record(s)
+	}
+}
+
+func (w *Watch) record(s signal) {
+	switch s.Kind {
+	case "received":
+		w.seen.Received, w.receivedAt = true, time.Now()
+	case "missed":
+		w.seen.Missed = &Miss{On: s.On, Partly: s.Partly}
+	case "entry":
+		w.seen.Entry = &s.What
+	case "invalid":
+		if w.seen.Invalid == "" {
+			w.seen.Invalid = s.On
+		}
+	case "response":
+		w.seen.Reacted = w.seen.Reacted || s.What == "document"
+		w.seen.Stored = w.seen.Stored || s.What == "storage"
+		w.respond(responseNames[s.What])
+	case "echo":
+		if w.seen.Received && time.Since(w.receivedAt) < echoWindow {
+			w.respond(responseNames[s.What])
+		}
+	case "request":
+		w.seen.Reacted = true
+		if s.Direct {
+			w.respond("a request")
+		}
+	case "socket":
+		w.seen.Socket = true
+		if s.Direct {
+			w.respond("a socket message")
+		}
+	}
+}

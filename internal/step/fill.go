@@ -1,0 +1,162 @@
+package step
+
+import (
+	"slices"
+	"strings"
+
+	"webworks/internal/browser"
+	"webworks/schema"
+)
+
+// searchBoxes finds a page's search box, from the surest sign to the least sure.
+var searchBoxes = []string{
+	"role=searchbox",
+	"css=[role=search] :is(input:not([type]),input[type=text],textarea),search input",
+	"css=input[name=q],textarea[name=q],input[name=query],input[name=search],input[name=s]",
+	"css=:is(input,textarea):is([aria-label*=search i],[placeholder*=search i],[title*=search i],[id*=search i]):not([type=submit],[type=button])",
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// fill is type, fill and clear.
+func (a *attempt) fill() error {
+	value := lineBreaks.Replace(a.step.Value.Text())
+	if a.step.Action == schema.ActClear {
+		value = ""
+	}
+	send := func() error {
+		t, err := a.target("field")
+		if err != nil {
+			return err
+		}
+		if t.Field.Password {
+			a.rules.Secrets.Add(PasswordName(a.step.ID), value)
+		}
+		if a.job.Secret && !a.rules.Allow.AllowsSecret(t.URL, a.rules.StartURL) {
+			return fail(schema.DomainBlocked, "a secret is not typed into %s. Add its host to allowed_domains if it may have it", t.URL).final()
+		}
+		return a.send(t, func(tab *browser.Tab) error { return a.enter(tab, t, value) })
+	}
+	check := func(f *facts) ([]schema.Evidence, *Failure) {
+		e := a.valueEvidence(f, value)
+		a.job.input.took = e.Passed
+		return []schema.Evidence{e}, nil
+	}
+	return a.act(send, a.didNotTake, proof{probe: probe{entered: true}, typed: true, needsTarget: true, check: check})
+}
+
+// PasswordName is the name of the secret that a step typed into a password field.
+func PasswordName(stepID string) string { return "password of step " + stepID }
+
+// didNotTake reports whether the last attempt's value is missing, and not just its verify.
+func (a *attempt) didNotTake() bool { return !a.job.input.took }
+
+// enter replaces the field's content, which is selected.
+func (a *attempt) enter(tab *browser.Tab, t ready, value string) error {
+	kind := t.Field.Kind
+	if kind == "line" {
+		// Inserted alone, a line break would send the form. The browser pastes one as a space too.
+		value = strings.ReplaceAll(strings.TrimRight(value, "\n"), "\n", " ")
+	}
+	switch {
+	case kind == "picked":
+		return t.World.Call(a.ctx, "setPicked", args{"ref": t.Ref, "value": value}, nil)
+	case value == "" && t.Field.Empty:
+		return nil
+	case value == "":
+		return a.pressKey(tab, "Backspace")
+	case kind == "boxes" || a.step.Action == schema.ActType && a.profile == schema.Deep && len(value) < 200:
+		return a.typeSlowly(tab, t, value)
+	case a.step.Action == schema.ActType:
+		return tab.Type(a.ctx, value)
+	}
+	return tab.Insert(a.ctx, value)
+}
+
+// typeSlowly lets the page move the caret, or the focus, between two keys.
+func (a *attempt) typeSlowly(tab *browser.Tab, t ready, value string) error {
+	for _, r := range value {
+		if err := tab.Type(a.ctx, string(r)); err != nil {
+			return err
+		}
+		if err := t.World.Call(a.ctx, "catchUp", nil, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *attempt) pressKey(tab *browser.Tab, key string) error {
+	chord, err := browser.ParseChord(key)
+	if err != nil {
+		return err
+	}
+	return tab.Press(a.ctx, chord)
+}
+
+func (a *attempt) valueEvidence(f *facts, value string) schema.Evidence {
+	e := schema.Evidence{Check: "value", Expected: value, Observed: "the field is gone"}
+	t, field := f.Target, a.job.input.target.Field
+	// A field that sends itself once it is full, as that of a code does, is judged as it was then.
+	if t == nil && f.activity.Entry != nil {
+		t = &targetState{Value: f.activity.Entry, Password: field.Password}
+	}
+	if t == nil || t.Value == nil {
+		return e
+	}
+	switch e.Observed = t.shownValue(); {
+	case field.Password:
+		e.Passed = *t.Value == value
+	case field.Kind == "rich":
+		e.Passed = collapse(*t.Value) == collapse(value)
+	default:
+		e.Passed = holdsValue(value, *t.Value)
+	}
+	// What the page made of a secret is no longer one that masking would know.
+	if a.job.Secret && *t.Value != "" {
+		e.Observed = map[bool]string{true: value, false: "something else"}[e.Passed]
+	}
+	return e
+}
+
+// search fills the field and presses Enter. The step's verify and side effect belong to the key.
+func (a *attempt) search() error {
+	if !a.hasTarget() {
+		if err := a.until(a.findSearchBox); err != nil {
+			return err
+		}
+	}
+	if a.job.earlier == nil {
+		verify := a.verify
+		a.verify, a.preparing = &condition{}, true
+		err := a.fill()
+		a.verify, a.preparing = verify, false
+		if err != nil {
+			return err
+		}
+		a.job.earlier = slices.Clone(a.report.Evidence)
+		a.setInput(input{})
+	}
+	enter, err := browser.ParseChord("Enter")
+	if err != nil {
+		return err
+	}
+	return a.pressOn(enter, false)
+}
+
+func (a *attempt) findSearchBox() error {
+	if a.job.input.sent && a.job.earlier != nil {
+		return nil
+	}
+	for _, selector := range searchBoxes {
+		q, err := newQuery([]string{selector}, "", "target")
+		if err == nil {
+			_, err = a.find(q, "")
+		}
+		if f := asFailure(err); f == nil || f.Category != schema.SelectorNotFound {
+			a.step.Target.Selectors = []string{selector}
+			return err
+		}
+	}
+	return fail(schema.SelectorNotFound, "the page shows no search box. Give the step a target")
+}

@@ -1,0 +1,236 @@
+package step
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"webworks/internal/browser"
+	"webworks/internal/safety"
+	"webworks/schema"
+)
+
+const maxDraftBody = 2000
+
+// gate decides on each request that could change something, before it leaves the browser.
+type gate struct{ *Page }
+
+// hold is a write that has not left. A form's request is cancelled, since a page that waits for
+// one answers nothing; any other stays paused.
+type hold struct {
+	job   *Job
+	write *browser.Write
+}
+
+func (g gate) Allows(address string) bool {
+	return g.rules.Load().Allow.Allows(address) || strings.HasPrefix(address, "chrome-error:")
+}
+
+func (g gate) Sent(w browser.Write) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if job := g.jobs[w.Cause]; job != nil && !job.harmless() && safety.SameSite(w.URL, w.PageURL) {
+		job.wrote = true
+		if g.ledger != nil {
+			g.stop(g.intend(job, ""))
+		}
+	}
+}
+
+func (g gate) Hold(w *browser.Write) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	job := g.culprit(w)
+	if job == nil || job.harmless() {
+		go release(w)
+		return
+	}
+	h := &hold{job, w}
+	if f := lostValue(w.Changed); f != nil {
+		w.Cancel()
+		f.unsent = true
+		g.stop(f)
+		return
+	}
+	cleared, err := g.clearWrite(h)
+	switch {
+	case err != nil:
+		w.Cancel()
+		g.stop(err)
+	case cleared:
+		go release(w)
+	default:
+		if w.Form {
+			w.Cancel()
+		}
+		g.holds = append(g.holds, h)
+		if g.interrupt != nil {
+			g.interrupt(unconfirmed(job, h.draft()))
+		}
+	}
+}
+
+func release(w *browser.Write) {
+	_ = w.Release(context.Background()) // The page has given the request up, which it may.
+}
+
+// culprit returns the job whose write this is, or nil where it is no step's.
+func (p *Page) culprit(w *browser.Write) *Job {
+	ownSite := safety.SameSite(w.URL, w.PageURL) || safety.SameSite(w.URL, w.FrameURL)
+	// Trackers and embeds post into frames of their own making.
+	embed := w.Framed && !safety.SameSite(w.URL, w.PageURL) && (!strings.HasPrefix(w.FrameURL, "http") || w.Cause < 0)
+	switch job := p.jobs[w.Cause]; {
+	case p.handedOver || w.Cause == browser.CausePerson || w.Form && embed || !w.Form && !ownSite:
+		return nil
+	case job != nil:
+		return job
+	case w.Form || w.Cause > 0:
+		return p.current
+	case w.Cause == 0 && p.interrupt != nil && p.current.input.sent && p.current.input.tab.Document().Serial == p.current.input.document:
+		// A worker's request has no trace, so any that leaves during a step is put down to it.
+		return p.current
+	}
+	return nil
+}
+
+// clearWrite reports whether the write may leave, and then has its intent on record.
+func (p *Page) clearWrite(h *hold) (bool, error) {
+	asks := h.job.class == "" && (h.write.Form || p.rules.Load().HoldWrites)
+	switch {
+	case h.job.intended && !asks:
+	case p.ledger == nil || asks && !p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit}):
+		return false, nil
+	default:
+		class := schema.Class("")
+		if asks {
+			class = schema.Submit
+		}
+		if err := p.intend(h.job, class); err != nil {
+			return false, err
+		}
+	}
+	h.job.wrote = true
+	return true, nil
+}
+
+// stop ends the running attempt with err, or else the next one.
+func (p *Page) stop(err error) {
+	switch {
+	case err == nil:
+	case p.interrupt != nil:
+		p.interrupt(err)
+	default:
+		p.trouble = err
+	}
+}
+
+func (h *hold) draft() *schema.Draft {
+	w := h.write
+	draft := &schema.Draft{Class: schema.Submit, Control: h.job.input.target.Label, Destination: w.Method + " " + w.URL, Fields: w.Fields}
+	if draft.Control == "" {
+		draft.Control = string(h.job.Step.Action)
+	}
+	if w.Fields != nil {
+		return draft
+	}
+	if draft.Body = w.Body; len(w.Body) > maxDraftBody {
+		draft.Body = strings.ToValidUTF8(w.Body[:maxDraftBody], "") + "…"
+	}
+	if strings.ContainsAny(w.Body, "{[ \n") {
+		return draft
+	}
+	for pair := range strings.SplitSeq(draft.Body, "&") {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			draft.Fields = append(draft.Fields, schema.DraftField{Name: unescape(name), Value: unescape(value)})
+		}
+	}
+	return draft
+}
+
+func unescape(text string) string {
+	if plain, err := url.QueryUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+func (p *Page) cancelHolds(which func(*hold) bool) {
+	p.holds = slices.DeleteFunc(p.holds, func(h *hold) bool {
+		if which(h) && !h.write.Form {
+			h.write.Cancel()
+		}
+		return which(h)
+	})
+}
+
+// releaseHolds lets each held write go on that now may, and fails with the draft of the first that may not.
+func (a *attempt) releaseHolds() error {
+	for {
+		h, err := a.page.nextCleared()
+		if h == nil || err != nil {
+			return err
+		}
+		if err := a.resend(h); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *Page) nextCleared() (*hold, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.trouble; err != nil || len(p.holds) == 0 {
+		p.trouble = nil
+		return nil, err
+	}
+	h := p.holds[0]
+	var cleared bool
+	var err error
+	if h.write.Form {
+		// The form comes past the gate again, which then judges what it really sends.
+		cleared = p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit})
+	} else {
+		cleared, err = p.clearWrite(h)
+	}
+	if err == nil && !cleared {
+		err = unconfirmed(h.job, h.draft())
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.holds = p.holds[1:]
+	return h, nil
+}
+
+func (a *attempt) resend(h *hold) error {
+	ownInput := h.job == a.job && a.job.input.sent && h.write.Cause >= 0
+	if !h.write.Form {
+		if err := h.write.Release(a.ctx); !isGone(err) {
+			return err
+		}
+		if ownInput {
+			return a.repeatUnsent()
+		}
+		return fail(schema.StateLost, "the page gave up the held request of step %s, which was never sent", h.job.Key).final()
+	}
+	if ownInput {
+		a.job.repeating = true
+		a.job.input.sent = false
+		return nil
+	}
+	var resent bool
+	if err := a.page.ask(a.ctx, "resendForm", nil, &resent); err != nil || resent {
+		return err
+	}
+	return fail(schema.StateLost, "the form that step %s set off is no longer on the page, and was never sent", h.job.Key).final()
+}
+
+// repeatUnsent withdraws the intent of a request that the page gave up while it was held.
+func (a *attempt) repeatUnsent() error {
+	p, job := a.page, a.job
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	job.intended, job.wrote, job.class, job.input.sent, job.repeating = false, false, "", false, true
+	return p.ledger.Withdraw(job)
+}

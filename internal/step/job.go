@@ -1,0 +1,117 @@
+// Package step makes one attempt at one step: it finds the target, acts, and collects evidence.
+package step
+
+import (
+	"time"
+
+	"webworks/internal/browser"
+	"webworks/schema"
+)
+
+// Job is a step, and what its attempts have done so far. That memory is why a retry, or a resume in
+// the same tab, waits for late evidence where it must not act again.
+type Job struct {
+	// Key names the step in the run: its id, with the item where it is inside an each.
+	Key string
+	// Step has its references filled in.
+	Step schema.Step
+	// Secret says that the step's value holds one.
+	Secret bool
+	// SignIn lets a form on a sign-in page be sent unasked, as setup needs.
+	SignIn bool
+	// Pick is the caller's answer to an earlier blocker of this step.
+	Pick *Pick
+
+	// Report is what the last attempt found.
+	Report Report
+
+	watch *browser.Watch
+	input input
+	// earlier is the evidence of a finished part of the step, such as the typing of a search.
+	earlier []schema.Evidence
+	// chosen are the options that a select picked.
+	chosen []Option
+	// repeating says that the input's form was cancelled unsent, and that the page must hear it again.
+	repeating bool
+
+	// The rest is guarded by the page's lock, since the gate reads and writes it.
+
+	// intended says that the ledger holds an intent; class is empty where that is a mere write.
+	intended bool
+	class    schema.Class
+	// wrote says that a request or message has left.
+	wrote bool
+}
+
+// input is what is known of the input that a job has sent.
+type input struct {
+	sent bool
+	at   time.Time
+	// tab and document are what was shown at that moment.
+	tab      *browser.Tab
+	document int
+	target   ready
+	// heldBefore says that verify held already, and so shows nothing about the input.
+	heldBefore bool
+	// took says that the control was last seen to hold what the step put in it.
+	took bool
+	// refusal is the browser's reason for not opening an address.
+	refusal string
+}
+
+// Report is what an attempt found. It passed where Failure is nil.
+type Report struct {
+	Failure  *Failure
+	Evidence []schema.Evidence
+	Selector *schema.SelectorUse
+	// Tried says how each written selector fared.
+	Tried   []Try
+	Element string
+	// Point is where the pointer went.
+	Point    *browser.Point
+	Data     *schema.Datum
+	File     *schema.File
+	Warnings []string
+	// Stored says that the input changed the page's storage.
+	Stored bool
+}
+
+// Try is one candidate of a target, and how many elements it matched.
+type Try struct {
+	Kind    string `json:"kind"`
+	Value   string `json:"value"`
+	Matches int    `json:"matches"`
+	Partial bool   `json:"partial,omitempty"`
+	Won     bool   `json:"won,omitempty"`
+}
+
+// Pick settles which element, or which option of a select, a step means.
+type Pick struct {
+	// Selectors replace the step's own.
+	Selectors []string `json:"selectors,omitempty"`
+	// Label is the element's description. Index is its place among Of matches, for twins that share one.
+	Label string `json:"label,omitempty"`
+	Index int    `json:"index,omitempty"`
+	Of    int    `json:"of,omitempty"`
+	// Option is the value and label of an option.
+	Option *Option `json:"option,omitempty"`
+	// Dialog answers a confirm or prompt.
+	Dialog *schema.Dialog `json:"dialog,omitempty"`
+}
+
+// Sent reports whether the job's input has gone to the page.
+func (j *Job) Sent() bool { return j.input.sent }
+
+// declaredClass is the class that the step gives itself, if any.
+func (j *Job) declaredClass() schema.Class {
+	switch s := j.Step; {
+	case s.SideEffect != "" && s.SideEffect != schema.NoEffect:
+		return s.SideEffect
+	case s.Action == schema.ActDelete && (s.SideEffect == "" || s.ConfirmBefore):
+		return schema.Delete
+	}
+	return ""
+}
+
+// harmless reports whether the step says that it is safe to repeat.
+func (j *Job) harmless() bool { return j.Step.SideEffect == schema.NoEffect && !j.Step.ConfirmBefore }

@@ -1,0 +1,314 @@
+package step
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"webworks/internal/browser"
+	"webworks/schema"
+	"webworks/selectors"
+)
+
+// query is a target as the page script takes it. js/find.js describes its fields.
+type query struct {
+	Candidates []selectors.Candidate `json:"candidates"`
+	Within     []selectors.Candidate `json:"within,omitempty"`
+	Presence   string                `json:"presence"`
+	Wants      string                `json:"wants,omitempty"`
+
+	written []string
+}
+
+// found is what one candidate matches in one document.
+type found struct {
+	Refs             []int
+	Partial, Invalid bool
+}
+
+// matches is what one candidate matches in all frames.
+type matches struct {
+	candidate selectors.Candidate
+	elements  []browser.Element
+	partial   bool
+	invalid   bool
+}
+
+// located is the outcome of one look for a target.
+type located struct {
+	query query
+	// sources holds the matches of each written selector that has any, in the order of trying.
+	sources []matches
+	// elements are the first source's matches, narrowed by the others.
+	elements []browser.Element
+	// ready is set where the same call could get the only match ready for input.
+	ready *ready
+}
+
+func newQuery(written []string, within, presence string) (q query, err error) {
+	q = query{Presence: presence, written: written}
+	if q.Candidates, err = selectors.Chain(written); err == nil && within != "" {
+		q.Within, err = selectors.Chain([]string{within})
+	}
+	if err != nil {
+		return q, fail(schema.SelectorNotFound, "%v", err).final()
+	}
+	return q, nil
+}
+
+// targetQuery is the step's own target, or the one that the caller picked.
+func (a *attempt) targetQuery(wants string) (query, error) {
+	written, within := a.step.Target.Selectors, a.step.Target.Within
+	if pick := a.job.Pick; pick != nil && len(pick.Selectors) > 0 {
+		written, within = pick.Selectors, ""
+	}
+	presence := "target"
+	if wants == "file" {
+		presence, wants = "file", ""
+	}
+	q, err := newQuery(written, within, presence)
+	q.Wants = wants
+	return q, err
+}
+
+func (a *attempt) hasTarget() bool {
+	return len(a.step.Target.Selectors) > 0 || a.job.Pick != nil && len(a.job.Pick.Selectors) > 0
+}
+
+// merge adds one document's finds. A whole match in any frame beats those in part.
+func merge(all []matches, w *browser.World, finds []found) {
+	for i, f := range finds {
+		m := &all[i]
+		m.invalid = m.invalid || f.Invalid
+		if len(f.Refs) == 0 || f.Partial && len(m.elements) > 0 && !m.partial {
+			continue
+		}
+		if m.partial && !f.Partial {
+			m.elements = nil
+		}
+		m.partial = f.Partial
+		for _, ref := range f.Refs {
+			m.elements = append(m.elements, browser.Element{World: w, Ref: ref})
+		}
+	}
+}
+
+func (q query) noMatches() []matches {
+	all := make([]matches, len(q.Candidates))
+	for i, c := range q.Candidates {
+		all[i].candidate = c
+	}
+	return all
+}
+
+// bySource keeps one candidate of each written selector: of the kinds that bare text stands for,
+// the first that matches whole, else the first that matches in part.
+func bySource(all []matches) []matches {
+	var sources []matches
+	for i, m := range all {
+		beaten := false
+		for j, rival := range all {
+			better := m.partial && !rival.partial || m.partial == rival.partial && j < i
+			beaten = beaten || better && len(rival.elements) > 0 && rival.candidate.Source == m.candidate.Source
+		}
+		if len(m.elements) > 0 && !beaten {
+			sources = append(sources, m)
+		}
+	}
+	return sources
+}
+
+// malformed names a written selector that the browser rejects under each of its kinds.
+func (q query) malformed(all []matches) error {
+	for source, written := range q.written {
+		if !slices.ContainsFunc(all, func(m matches) bool { return m.candidate.Source == source && !m.invalid }) {
+			return fail(schema.SelectorNotFound, "the browser cannot read the selector %s", written).final()
+		}
+	}
+	return nil
+}
+
+// find tries every candidate in every frame, once. With need, the only match is made ready too.
+func (a *attempt) find(q query, need string) (located, error) {
+	l := located{query: q}
+	if _, err := a.shownTab(); err != nil {
+		return l, err
+	}
+	all := q.noMatches()
+	_, err := a.page.walk(a.ctx, func(ctx context.Context, v visit) ([]frameState, error) {
+		if !v.Reachable {
+			return nil, nil
+		}
+		var answer struct {
+			Found  []found
+			Frames []frameState
+			Ready  *ready
+		}
+		request := args{"query": q, "epoch": a.job.watch.Epoch, "inScope": v.Scoped, "owners": append([]int{}, v.owners...)}
+		if _, framed := v.world.Owner(); !framed {
+			request["need"] = need
+		}
+		if err := v.world.Call(ctx, "look", request, &answer); err != nil {
+			return nil, err
+		}
+		if answer.Ready != nil {
+			l.ready = answer.Ready
+			a.arm(v.world)
+		}
+		merge(all, v.world, answer.Found)
+		return answer.Frames, nil
+	})
+	if err != nil {
+		return l, err
+	}
+	if l.sources = bySource(all); len(l.sources) == 0 {
+		if err := q.malformed(all); err != nil {
+			return l, err
+		}
+		return l, a.notFound(q)
+	}
+	l.elements = l.sources[0].elements
+	for _, other := range l.sources[1:] {
+		if len(l.elements) == 1 {
+			break
+		}
+		narrowed, err := a.shared(l.elements, other.elements)
+		if err != nil {
+			return l, err
+		}
+		if len(narrowed) > 0 {
+			l.elements = narrowed
+		}
+	}
+	l.elements, err = a.inDocumentOrder(l.elements)
+	return l, err
+}
+
+// shared returns those of elements that others mean too.
+func (a *attempt) shared(elements, others []browser.Element) ([]browser.Element, error) {
+	same := map[browser.Element]bool{}
+	for _, el := range others {
+		same[el] = true
+	}
+	unshared := func(el browser.Element) bool { return !same[el] }
+	if both := slices.DeleteFunc(slices.Clone(elements), unshared); len(both) > 0 {
+		return both, nil
+	}
+	theirs := refsByWorld(others)
+	for w, refs := range refsByWorld(elements) {
+		var related []int
+		if len(theirs[w]) > 0 {
+			if err := w.Call(a.ctx, "related", args{"refs": refs, "others": theirs[w]}, &related); err != nil {
+				return nil, err
+			}
+		}
+		for _, ref := range related {
+			same[browser.Element{World: w, Ref: ref}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(elements), unshared), nil
+}
+
+func refsByWorld(elements []browser.Element) map[*browser.World][]int {
+	refs := map[*browser.World][]int{}
+	for _, el := range elements {
+		refs[el.World] = append(refs[el.World], el.Ref)
+	}
+	return refs
+}
+
+// inDocumentOrder puts the elements of frames where their frames stand.
+func (a *attempt) inDocumentOrder(elements []browser.Element) ([]browser.Element, error) {
+	if len(refsByWorld(elements)) < 2 {
+		return elements, nil
+	}
+	// An element's path is the frames that lead to it, and then itself.
+	paths := map[browser.Element][]browser.Element{}
+	var stops []browser.Element
+	for _, el := range elements {
+		for at, more := el, true; more; at, more = at.World.Owner() {
+			paths[el] = append([]browser.Element{at}, paths[el]...)
+			stops = append(stops, at)
+		}
+	}
+	place := map[browser.Element]int{}
+	for w, refs := range refsByWorld(stops) {
+		var ordered []int
+		if err := w.Call(a.ctx, "inOrder", refs, &ordered); err != nil {
+			return nil, err
+		}
+		for i, ref := range ordered {
+			place[browser.Element{World: w, Ref: ref}] = i
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(elements), func(x, y browser.Element) int {
+		return slices.CompareFunc(paths[x], paths[y], func(p, q browser.Element) int { return place[p] - place[q] })
+	}), nil
+}
+
+// locateAll looks once for the step's target, and applies nth and the caller's pick.
+func (a *attempt) locateAll(wants, need string) (located, error) {
+	q, err := a.targetQuery(wants)
+	if err != nil {
+		return located{}, err
+	}
+	l, err := a.find(q, need)
+	a.report.Tried = l.tried()
+	if err != nil {
+		return l, err
+	}
+	winner := l.sources[0].candidate
+	a.report.Selector = &schema.SelectorUse{Kind: string(winner.Kind), Value: winner.Value}
+	switch pick, nth := a.job.Pick, a.step.Target.Nth; {
+	case pick != nil && pick.Label != "":
+		l.elements, err = a.picked(l, pick)
+	case nth == nil || pick != nil && len(pick.Selectors) > 0:
+	case *nth < len(l.elements):
+		l.elements = l.elements[*nth : *nth+1]
+	case *nth < len(l.sources[0].elements) && slices.Contains(l.elements, l.sources[0].elements[*nth]):
+		l.elements = l.sources[0].elements[*nth : *nth+1]
+	default:
+		err = fail(schema.SelectorNotFound, "%s matches %d, so there is no nth %d (it counts from 0)", q, len(l.elements), *nth)
+	}
+	if err == nil && a.profile == schema.Deep {
+		err = a.agree(l)
+	}
+	return l, err
+}
+
+// locate is locateAll for a target that must be one element.
+func (a *attempt) locate(wants, need string) (located, error) {
+	l, err := a.locateAll(wants, need)
+	if err == nil && len(l.elements) > 1 {
+		err = a.collision(l)
+	}
+	return l, err
+}
+
+// agree is deep's rule: every selector that matches must mean the same element.
+func (a *attempt) agree(l located) error {
+	for _, other := range l.sources[1:] {
+		both, err := a.shared(l.elements, other.elements)
+		if err != nil {
+			return err
+		}
+		if len(both) == 0 {
+			return a.disagreement(l, other)
+		}
+	}
+	return nil
+}
+
+func (l located) tried() []Try {
+	tries := make([]Try, len(l.query.written))
+	for _, c := range slices.Backward(l.query.Candidates) {
+		tries[c.Source] = Try{Kind: string(c.Kind), Value: c.Value}
+	}
+	for i, m := range l.sources {
+		c := m.candidate
+		tries[c.Source] = Try{Kind: string(c.Kind), Value: c.Value, Matches: len(m.elements), Partial: m.partial, Won: i == 0}
+	}
+	return tries
+}
+
+func (q query) String() string { return strings.Join(q.written, " or ") }
