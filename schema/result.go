@@ -71,7 +71,9 @@ type Result struct {
 	FinalURL      string         `json:"final_url,omitempty"`
 	Understanding *Understanding `json:"understanding,omitempty"`
 	// Pages is the understanding of each page, in explore mode.
-	Pages    []Understanding   `json:"pages,omitempty"`
+	Pages []Understanding `json:"pages,omitempty"`
+	// Setup holds the steps of the last sign-in, where there was one.
+	Setup    []StepResult      `json:"setup,omitempty"`
 	Steps    []StepResult      `json:"steps"`
 	Criteria []CriterionResult `json:"criteria"`
 	// Data is a record keyed by step id.

@@ -90,6 +90,9 @@ func (b *Browser) Alive() bool {
 	}
 }
 
+// Done returns a channel that is closed when the browser no longer answers.
+func (b *Browser) Done() <-chan struct{} { return b.conn.closed }
+
 // Close ends a launched browser, or lets go of an attached one, and removes its temporary files.
 func (b *Browser) Close() {
 	b.closing.Do(func() {

@@ -20,7 +20,10 @@ import (
 // ErrSandbox means that the browser could not set up its sandbox.
 var ErrSandbox = errors.New("the browser's sandbox cannot start here. In a container, set WEBWORKS_NO_SANDBOX=1")
 
-const startLimit = 30 * time.Second
+const (
+	startLimit       = 30 * time.Second
+	maxTemporaryPath = 55
+)
 
 // Launch says which browser to start, or to attach to. Equal values can share one browser.
 type Launch struct {
@@ -75,7 +78,7 @@ func (l Launch) arguments(profile string) []string {
 func Start(ctx context.Context, launch Launch, scratch string) (*Browser, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("it did not answer within %s", startLimit))
 	defer cancel()
-	folder, err := os.MkdirTemp(scratch, "browser-")
+	folder, err := os.MkdirTemp(scratch, "webworks-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the browser's temporary profile: %w", err)
 	}
@@ -151,8 +154,11 @@ func spawn(launch Launch, folder string) (*process, error) {
 	defer theirOut.Close()
 
 	p := &process{cmd: exec.Command(launch.Path, launch.arguments(profile)...), in: in, out: out}
-	// The browser's own temporary files then go when the folder does.
-	p.cmd.Env = append(append(os.Environ(), "TMPDIR="+folder), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)
+	p.cmd.Env = append(os.Environ(), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)
+	// The browser's own temporary files then go when the folder does. One is a socket, whose path must be short.
+	if len(folder) <= maxTemporaryPath {
+		p.cmd.Env = append(p.cmd.Env, "TMPDIR="+folder)
+	}
 	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
 	p.cmd.Stderr = &p.log
 	p.cmd.WaitDelay = 200 * time.Millisecond

@@ -106,8 +106,8 @@ func (c *Context) State(ctx context.Context) (State, error) {
 	return s, nil
 }
 
-// SetCookies adds cookies, and replaces those of the same identity.
-func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
+// setCookies adds cookies, and replaces those of the same identity.
+func (c *Context) setCookies(ctx context.Context, cookies []Cookie) error {
 	if len(cookies) == 0 {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
 
 // Restore puts a state into the context. It leaves the current tab on an empty page, and asks no server.
 func (c *Context) Restore(ctx context.Context, s State) error {
-	if err := c.SetCookies(ctx, s.Cookies); err != nil {
+	if err := c.setCookies(ctx, s.Cookies); err != nil {
 		return fmt.Errorf("cannot restore the cookies: %w", err)
 	}
 	t, err := c.Tab()
@@ -143,7 +143,7 @@ func (c *Context) Restore(ctx context.Context, s State) error {
 			err = c.await(ctx, func() bool { return t.document.Serial > serial && t.main.world != nil })
 		}
 		if err == nil {
-			err = t.SetStorage(ctx, o)
+			err = t.setStorage(ctx, o)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot restore the storage of %s: %w", o.Origin, err)
@@ -152,8 +152,25 @@ func (c *Context) Restore(ctx context.Context, s State) error {
 	return nil
 }
 
-// SetStorage replaces the storage of the tab's own origin.
-func (t *Tab) SetStorage(ctx context.Context, o Origin) error {
+// Overlay puts a state's cookies, and the web storage of the current tab's origin, in place under the open page.
+func (c *Context) Overlay(ctx context.Context, s State) error {
+	t, err := c.Tab()
+	if err != nil {
+		return err
+	}
+	for _, o := range s.Origins {
+		if strings.HasPrefix(t.URL(), o.Origin+"/") {
+			// A database cannot be replaced while the page has it open.
+			o.IndexedDB = nil
+			if err := t.setStorage(ctx, o); err != nil && !errors.Is(err, ErrGone) {
+				return err
+			}
+		}
+	}
+	return c.setCookies(ctx, s.Cookies)
+}
+
+func (t *Tab) setStorage(ctx context.Context, o Origin) error {
 	w, err := t.main.World()
 	if err != nil {
 		return err

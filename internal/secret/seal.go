@@ -188,3 +188,21 @@ func (m *Masker) left(token string) bool {
 	defer m.mu.Unlock()
 	return m.unresolved[token]
 }
+
+// Redact returns a sealed text as Mask would have left it, for a reader that has no secrets.
+func Redact(sealed string) string {
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(sealed, tokenOpen)
+		if b.WriteString(before); !found {
+			return b.String()
+		}
+		token := tokenAt(tokenOpen + after)
+		if token == "" || token == tokenOpen+tokenClose {
+			b.WriteString(tokenOpen)
+		} else {
+			b.WriteString(Placeholder)
+		}
+		sealed = after[max(0, len(token)-len(tokenOpen)):]
+	}
+}

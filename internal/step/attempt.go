@@ -70,6 +70,8 @@ type attempt struct {
 	loadingAt atomic.Int64
 	// extra is time that the step spends on purpose, in nanoseconds.
 	extra atomic.Int64
+	// lookOnly forbids input.
+	lookOnly bool
 	// preparing says that what is sent now is not the step's side effect, if it has one.
 	preparing bool
 	// verify is the step's own condition; a part of a step that has none runs with an empty one.
@@ -107,6 +109,9 @@ func (p *Page) try(outer context.Context, job *Job, profile schema.Profile, act 
 	}
 	a.disarm()
 	job.Report.Stored = job.Report.Stored || job.watch != nil && job.watch.Activity().Stored
+	p.mu.Lock()
+	job.Report.Wrote = job.wrote
+	p.mu.Unlock()
 	if errors.Is(err, errSilent) {
 		err = a.silence()
 	} else if f := asFailure(err); f != nil && f.unsent {

@@ -29,7 +29,7 @@ type proof struct {
 // act sends the step's input unless an earlier attempt has, and waits for the evidence. Input is
 // repeated only where repeatable says so, and never once an intent is on record.
 func (a *attempt) act(send func() error, repeatable func() bool, p proof) error {
-	if a.job.input.sent && !a.committed() && repeatable() {
+	if a.job.input.sent && !a.lookOnly && !a.committed() && repeatable() {
 		a.setInput(input{})
 	}
 	for {
@@ -50,7 +50,7 @@ func (a *attempt) act(send func() error, repeatable func() bool, p proof) error 
 		}
 		if taken, err := a.takeBack(); err != nil {
 			return err
-		} else if !taken || a.expired() {
+		} else if !taken || a.lookOnly || a.expired() {
 			return missed
 		}
 	}

@@ -60,7 +60,7 @@ func (a *attempt) send(t ready, dispatch func(*browser.Tab) error) error {
 	if classes, err = a.unlessSignIn(classes); err != nil {
 		return err
 	}
-	in := input{tab: tab, document: tab.Document().Serial, target: t}
+	in := input{tab: tab, document: tab.Document().Serial, url: tab.URL(), target: t}
 	if in.heldBefore, err = a.holdsAlready(t); err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (a *attempt) clear(t ready, classes []schema.Class) error {
 	p := a.page
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.ledger.Permits(a.job, draft, classes) {
+	if a.job.Replayed || !p.ledger.Permits(a.job, draft, classes) {
 		return unconfirmed(a.job, draft)
 	}
 	return p.intend(a.job, draft.Class)
@@ -201,7 +201,7 @@ func (a *attempt) takeBack() (bool, error) {
 	p, job := a.page, a.job
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if job.wrote || job.intended && (asked || activity.Socket) {
+	if job.intended && (job.wrote || asked || activity.Socket) {
 		return false, nil
 	}
 	if job.intended {

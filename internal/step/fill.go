@@ -30,6 +30,7 @@ func (a *attempt) fill() error {
 			return err
 		}
 		if t.Field.Password {
+			a.report.Password = true
 			a.rules.Secrets.Add(PasswordName(a.step.ID), value)
 		}
 		if a.job.Secret && !a.rules.Allow.AllowsSecret(t.URL, a.rules.StartURL) {

@@ -43,6 +43,9 @@ func (g gate) Hold(w *browser.Write) {
 	defer g.mu.Unlock()
 	job := g.culprit(w)
 	if job == nil || job.harmless() {
+		if job != nil {
+			job.wrote = true
+		}
 		go release(w)
 		return
 	}
@@ -99,7 +102,7 @@ func (p *Page) clearWrite(h *hold) (bool, error) {
 	asks := h.job.class == "" && (h.write.Form || p.rules.Load().HoldWrites)
 	switch {
 	case h.job.intended && !asks:
-	case p.ledger == nil || asks && !p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit}):
+	case p.ledger == nil || asks && h.job.Replayed || asks && !p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit}):
 		return false, nil
 	default:
 		class := schema.Class("")
@@ -214,9 +217,10 @@ func (a *attempt) resend(h *hold) error {
 		}
 		return fail(schema.StateLost, "the page gave up the held request of step %s, which was never sent", h.job.Key).final()
 	}
-	if ownInput {
+	// Input that has also written by script must not be repeated.
+	if ownInput && !a.committed() {
 		a.job.repeating = true
-		a.job.input.sent = false
+		a.setInput(input{target: a.job.input.target})
 		return nil
 	}
 	var resent bool

@@ -19,6 +19,10 @@ type Job struct {
 	Secret bool
 	// SignIn lets a form on a sign-in page be sent unasked, as setup needs.
 	SignIn bool
+	// Opened says that the address of a navigate step has just been opened, as start_url.
+	Opened bool
+	// Replayed says that the step has passed before with no side effect, and must not have one now.
+	Replayed bool
 	// Pick is the caller's answer to an earlier blocker of this step.
 	Pick *Pick
 
@@ -50,6 +54,7 @@ type input struct {
 	// tab and document are what was shown at that moment.
 	tab      *browser.Tab
 	document int
+	url      string
 	target   ready
 	// heldBefore says that verify held already, and so shows nothing about the input.
 	heldBefore bool
@@ -74,6 +79,10 @@ type Report struct {
 	Warnings []string
 	// Stored says that the input changed the page's storage.
 	Stored bool
+	// Wrote says that a request or message that could change something has left for the page's own site.
+	Wrote bool
+	// Password says that the value went into a password field.
+	Password bool
 }
 
 // Try is one candidate of a target, and how many elements it matched.
@@ -101,6 +110,9 @@ type Pick struct {
 
 // Sent reports whether the job's input has gone to the page.
 func (j *Job) Sent() bool { return j.input.sent }
+
+// SentFrom returns the address of the page that got the input.
+func (j *Job) SentFrom() string { return j.input.url }
 
 // declaredClass is the class that the step gives itself, if any.
 func (j *Job) declaredClass() schema.Class {

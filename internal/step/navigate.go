@@ -11,11 +11,29 @@ import (
 )
 
 func (a *attempt) navigate() error {
+	if a.job.Opened && len(a.classes(control{})) == 0 {
+		return a.alreadyOpen()
+	}
 	if err := a.act(a.openTargetURL, a.landedOnError, proof{check: a.landed}); err != nil || !a.hasTarget() {
 		return err
 	}
 	a.job.earlier = a.report.Evidence[:1]
 	defer func() { a.job.earlier = nil }()
+	return a.assert()
+}
+
+// alreadyOpen verifies the page that the run began with, whose response is this step's.
+func (a *attempt) alreadyOpen() error {
+	tab, err := a.page.Context.Tab()
+	if err != nil {
+		return err
+	}
+	doc := tab.Document()
+	e := schema.Evidence{Check: "document", Passed: doc.Failure == "" && doc.Status < 400, Expected: a.step.Target.URL, Observed: doc.URL}
+	if doc.Status != 0 {
+		e.Observed = fmt.Sprintf("%s (%d)", doc.URL, doc.Status)
+	}
+	a.job.earlier = []schema.Evidence{e}
 	return a.assert()
 }
 

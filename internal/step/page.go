@@ -118,8 +118,10 @@ func (p *Page) Forget(job *Job) {
 // begin makes job the one that the page's activity is put down to.
 func (p *Page) begin(job *Job, interrupt context.CancelCauseFunc) {
 	const remembered = 256
-	fresh := job.watch == nil
-	if fresh {
+	if job.Opened && job.watch == nil {
+		job.watch = p.lastWatch()
+	}
+	if job.watch == nil {
 		plan := browser.Plan{Dialog: job.Step.Dialog, Download: job.Step.Action == schema.ActDownload}
 		if job.Pick != nil && job.Pick.Dialog != nil {
 			plan.Dialog = job.Pick.Dialog
@@ -131,7 +133,10 @@ func (p *Page) begin(job *Job, interrupt context.CancelCauseFunc) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.current, p.interrupt, p.handedOver = job, interrupt, false
-	p.jobs[job.watch.Epoch] = job
+	// A look that borrows a step's watch leaves that step the cause of what it set off.
+	if p.jobs[job.watch.Epoch] == nil {
+		p.jobs[job.watch.Epoch] = job
+	}
 	if len(p.jobs) > remembered {
 		oldest := job.watch.Epoch
 		for epoch := range p.jobs {
@@ -139,6 +144,16 @@ func (p *Page) begin(job *Job, interrupt context.CancelCauseFunc) {
 		}
 		delete(p.jobs, oldest)
 	}
+}
+
+// lastWatch returns what watched the last job, where that passed.
+func (p *Page) lastWatch() *browser.Watch {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current == nil || p.current.Report.Failure != nil {
+		return nil
+	}
+	return p.current.watch
 }
 
 func (p *Page) end() {

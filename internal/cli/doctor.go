@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sys/unix"
+
+	"webworks/internal/browser"
+	"webworks/internal/host"
+	"webworks/internal/report"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+// finding is one of doctor's checks.
+type finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+func found(name, detail string, err error) finding {
+	if err != nil {
+		return finding{name, false, err.Error()}
+	}
+	return finding{name, true, detail}
+}
+
+func (p *program) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "doctor",
+		Usage:     "check that this machine can run tasks",
+		UsageText: "webworks doctor",
+		Action:    p.doctor,
+	}
+}
+
+func (p *program) doctor(*cli.Context) error {
+	machine := runner.ThisMachine()
+	findings := []finding{checkBrowser(p.ctx, machine), checkWindow(machine), found("sandbox", sandboxUse(machine), nil)}
+	err := unix.Access(p.dir, unix.W_OK)
+	if err != nil {
+		err = fmt.Errorf("%s cannot be written: %w. Run webworks from a folder of your own", p.dir, err)
+	}
+	findings = append(findings, found("folder", "run data goes to "+runner.DataFolder+" here", err))
+	_, err = host.For(p.dir)
+	findings = append(findings, found("socket", "a private folder for the host's socket exists", err))
+
+	outcome := schema.Done
+	var text strings.Builder
+	for _, f := range findings {
+		mark := "ok"
+		if !f.OK {
+			mark, outcome = "FAIL", schema.Error
+		}
+		fmt.Fprintf(&text, "%-5s%-9s%s\n", mark, f.Name, report.Text(f.Detail))
+	}
+	p.exit = exitStatus(p.ctx, outcome)
+	return p.answer(map[string]any{"outcome": outcome, "checks": findings}, text.String())
+}
+
+func checkBrowser(ctx context.Context, machine runner.Machine) finding {
+	path, err := browser.Find(machine.Browser, true)
+	if err != nil {
+		return found("browser", "", err)
+	}
+	began := time.Now()
+	b, err := browser.Start(ctx, browser.Launch{Path: path, Headless: true, NoSandbox: machine.NoSandbox}, "")
+	if err != nil {
+		return found("browser", "", err)
+	}
+	defer b.Close()
+	version, err := b.Version(ctx)
+	return found("browser", fmt.Sprintf("%s at %s started in %d ms", version, path, time.Since(began).Milliseconds()), err)
+}
+
+func checkWindow(machine runner.Machine) finding {
+	if machine.Display == "" {
+		return found("window", "there is no display, so runs are headless", nil)
+	}
+	path, err := browser.Find(machine.Browser, false)
+	if err != nil {
+		return found("window", "there is a display, but no browser that can use it, so runs are headless", nil)
+	}
+	return found("window", "runs that are not headless use "+path, nil)
+}
+
+func sandboxUse(machine runner.Machine) string {
+	switch {
+	case os.Geteuid() == 0:
+		return "off, since the browser has none for root. Run as another user to get it"
+	case machine.NoSandbox:
+		return "off, since WEBWORKS_NO_SANDBOX is set"
+	}
+	return "on"
+}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/selectors/nearest"
+	"webworks/templates"
+)
+
+func (p *program) initCommand() *cli.Command {
+	var described strings.Builder
+	for _, name := range templates.Names() {
+		fmt.Fprintf(&described, "\n  %-10s%s", name, templates.Describe(name))
+	}
+	return &cli.Command{
+		Name:        "init",
+		Usage:       "write a starter task as TEMPLATE.task.json",
+		UsageText:   "webworks init [TEMPLATE]",
+		Description: "Templates (the default is form):" + described.String(),
+		Action:      p.writeTemplate,
+	}
+}
+
+func (p *program) writeTemplate(c *cli.Context) error {
+	name := strings.ToLower(cmp.Or(c.Args().First(), "form"))
+	content, found := templates.Get(name)
+	if !found || c.NArg() > 1 {
+		return usage("there is no template %q%s", strings.Join(c.Args().Slice(), " "), nearest.Hint(name, templates.Names()))
+	}
+	path := name + ".task.json"
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return usage("%s exists already, and was left as it is. Rename it to get a new one", path)
+	} else if err != nil {
+		return fmt.Errorf("cannot write the task: %w", err)
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(fmt.Errorf("cannot write the task: %w", err), os.Remove(path))
+	}
+	text := fmt.Sprintf("Wrote %s. Put in your site's address and selectors, then run:\n  webworks exec %[1]s\n", path)
+	return p.answer(map[string]any{"path": path}, text)
+}

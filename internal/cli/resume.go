@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/runner"
+)
+
+func (p *program) resumeCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "resume",
+		Usage:     "go on with a blocked, interrupted or killed run",
+		UsageText: "webworks resume [TASK] [flags]\n\nwebworks resume --confirm place-order\nwebworks resume order.json --answer 2",
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "answer", Usage: "reply to the blocker with an `OPTION`, a selector, or the secret that it asks for"},
+			switchFlag("by-user", "a person has looked at the escalation, or agrees to the weakened goal"),
+		}, runFlags()),
+		Action: p.resume,
+	}
+}
+
+func (p *program) resume(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usage("resume takes one task file at most: webworks resume [TASK]")
+	}
+	request, err := p.request(c)
+	if err != nil {
+		return err
+	}
+	request.Resume, request.Answer, request.ByUser, request.HandOver = true, c.String("answer"), c.Bool("by-user"), c.Bool("headed")
+	if err := runner.Recall(p.dir, &request); errors.Is(err, runner.ErrNoRun) {
+		return usage("there is no run to resume in this folder. Name the task to start it: webworks resume TASK")
+	} else if err != nil {
+		return err
+	}
+	if request.Task == nil {
+		if request.Task, err = p.readTask(request.Path); err != nil {
+			return err
+		}
+	}
+	return p.run(request, c.Bool("detach"))
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/runner"
+	"webworks/schema"
+)
+
+const statusInterval = 100 * time.Millisecond
+
+func (p *program) statusCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "status",
+		Usage:     "print the latest result again",
+		UsageText: "webworks status [TASK] [--wait SECONDS]",
+		Flags: []cli.Flag{
+			&cli.Float64Flag{Name: "wait", Usage: "wait up to `SECONDS` for the run to stop, and exit as it did", DefaultText: "no wait"},
+			&cli.StringSliceFlag{Name: "var", Usage: "mean the run with this variable, as `NAME=VALUE`", KeepSpace: true},
+		},
+		Action: p.status,
+	}
+}
+
+func (p *program) status(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usage("status takes one task file at most: webworks status [TASK]")
+	}
+	request, err := p.request(c)
+	if err != nil {
+		return err
+	}
+	deadline := time.Now().Add(time.Duration(c.Float64("wait") * float64(time.Second)))
+	for {
+		result, output, err := runner.Status(p.dir, &request)
+		if errors.Is(err, runner.ErrNoRun) {
+			return usage("there is no such run in this folder. Start one with `webworks exec TASK`")
+		} else if err != nil {
+			return err
+		}
+		if result.Outcome != schema.Running || !time.Now().Before(deadline) || p.ctx.Err() != nil {
+			if p.finish(result, output); !c.IsSet("wait") {
+				p.exit = 0
+			}
+			return nil
+		}
+		for runner.Running(p.dir, request.Key) && time.Now().Before(deadline) && p.ctx.Err() == nil {
+			time.Sleep(min(statusInterval, time.Until(deadline)))
+		}
+	}
+}

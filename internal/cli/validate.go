@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/report"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func (p *program) validateCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "validate",
+		Usage:     "check task files, and warn of weak steps",
+		UsageText: "webworks validate TASK...",
+		Action:    p.validate,
+	}
+}
+
+func (p *program) validate(c *cli.Context) error {
+	if c.NArg() == 0 {
+		return usage("validate takes one task file or more: webworks validate TASK...")
+	}
+	result := &schema.Result{Outcome: schema.Done}
+	for _, path := range c.Args().Slice() {
+		task, err := p.readTask(path)
+		bad, _ := errors.AsType[problems](err)
+		if task != nil {
+			bad = runner.CheckTask(task)
+		}
+		if result.Problems = append(result.Problems, bad...); len(bad) > 0 {
+			result.Outcome = schema.Invalid
+			continue
+		}
+		for _, warning := range schema.Lint(task) {
+			if result.Warnings = append(result.Warnings, warning.String()); !p.json {
+				warning.Message = "warning: " + warning.Message
+				fmt.Fprintln(p.Err, report.Text(warning.String()))
+			}
+		}
+		if !p.json {
+			fmt.Fprintf(p.Out, "%s is valid.\n", report.Text(path))
+		}
+	}
+	p.finish(result, schema.Output{})
+	return nil
+}

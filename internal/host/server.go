@@ -1,0 +1,145 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"webworks/runner"
+)
+
+// The client that started the host connects at once, unless it has died.
+const firstCallLimit = 5 * time.Second
+
+// A client that has stopped reading, suspended perhaps, must not hold a run up for good.
+const writeLimit = 10 * time.Second
+
+type server struct {
+	place    place
+	listener net.Listener
+	runner   *runner.Runner
+	// stop interrupts every call.
+	stop context.CancelFunc
+
+	mu      sync.Mutex
+	calls   int
+	leaving bool
+	served  sync.WaitGroup
+}
+
+// Serve is the host process. It inherits its listening socket as descriptor 3, and returns when
+// nothing is running or waiting, or when ctx ends.
+func Serve(ctx context.Context, dir string) error {
+	inherited := os.NewFile(3, "socket")
+	listener, err := net.FileListener(inherited)
+	if err = errors.Join(err, inherited.Close()); err != nil {
+		return fmt.Errorf("webworks starts its host by itself: %w", err)
+	}
+	profiles, err := newScratch()
+	if err != nil {
+		return err
+	}
+	s := &server{listener: listener, place: place{dir: dir, socket: listener.Addr().String()}}
+	if s.place.folder, err = socketFolder(); err != nil {
+		return errors.Join(err, profiles.remove())
+	}
+	s.runner = runner.New(runner.Config{Dir: dir, Scratch: profiles.path, OnIdle: func() { s.leave(false) }})
+	ctx, s.stop = context.WithCancel(ctx)
+	defer s.stop()
+	context.AfterFunc(ctx, func() { s.leave(true) })
+	time.AfterFunc(firstCallLimit, func() { s.leave(false) })
+	go sweepScratch()
+
+	var stoppers []net.Conn
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			break
+		}
+		if !s.admit() {
+			_ = conn.Close() // Its client tries again, with a new host.
+			continue
+		}
+		s.served.Go(func() {
+			stopper := s.handle(ctx, conn)
+			s.mu.Lock()
+			if s.calls--; stopper {
+				stoppers = append(stoppers, conn)
+			}
+			s.mu.Unlock()
+			s.leave(false)
+		})
+	}
+	s.served.Wait()
+	s.runner.Close()
+	err = profiles.remove()
+	// To whoever asked for the stop, the end of the connection says that it is done.
+	for _, conn := range stoppers {
+		_ = conn.Close()
+	}
+	return err
+}
+
+func (s *server) admit() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.leaving {
+		s.calls++
+	}
+	return !s.leaving
+}
+
+// leave stops listening where the host is idle, or with force in any case.
+func (s *server) leave(force bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leaving || !force && (s.calls > 0 || s.runner.Waiting() > 0) {
+		return
+	}
+	s.leaving = true
+	_ = s.place.exclusively(func() error { return os.Remove(s.place.socket) }) // A socket that nobody answers is replaced anyway.
+	_ = s.listener.Close()
+}
+
+// handle serves one connection, and reports whether that asked for a stop and is still open.
+func (s *server) handle(ctx context.Context, conn net.Conn) (stopper bool) {
+	var c call
+	encoder := json.NewEncoder(conn)
+	deaf := false
+	send := func(m message) {
+		if !deaf {
+			deaf = conn.SetWriteDeadline(time.Now().Add(writeLimit)) != nil || encoder.Encode(m) != nil
+		}
+	}
+	unblock := context.AfterFunc(ctx, func() { _ = conn.SetReadDeadline(time.Now()) })
+	err := json.NewDecoder(conn).Decode(&c)
+	if unblock(); err == nil {
+		send(message{})
+	}
+	switch {
+	case err != nil:
+	case c.Stop:
+		s.stop()
+		return true
+	case c.Sweep:
+		s.runner.Sweep()
+	case c.Run != nil && c.Run.Task != nil && !deaf:
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		if !c.Detach {
+			go func() {
+				_, _ = io.Copy(io.Discard, conn)
+				cancel()
+			}()
+		}
+		send(message{Result: s.runner.Run(ctx, *c.Run, func(e runner.Event) { send(message{Event: &e}) })})
+	}
+	_ = conn.Close()
+	return false
+}

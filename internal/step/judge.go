@@ -1,0 +1,108 @@
+package step
+
+import (
+	"context"
+	"strconv"
+
+	"webworks/schema"
+)
+
+// oneLook is a timeout, in milliseconds, that leaves no time to wait.
+const oneLook = 1
+
+// Holds looks once at a condition, such as a step's `if`. Its keys about a target mean the job's.
+func (p *Page) Holds(ctx context.Context, job *Job, v *schema.Verify) (holds bool, err error) {
+	probing := &Job{Key: job.Key, Step: schema.Step{Action: schema.ActAssert, Target: job.Step.Target, Verify: v}, Pick: job.Pick}
+	err = p.try(ctx, probing, schema.Balanced, func(a *attempt) error {
+		return a.until(func() error {
+			var look proof
+			if a.hasTarget() && (a.verify.needsTarget || v.MinResults != nil) {
+				l, err := a.locateAll("", "")
+				switch f := asFailure(err); {
+				case err != nil && (f == nil || f.Category != schema.SelectorNotFound):
+					return err
+				case len(l.elements) > 1 && a.verify.needsTarget:
+					return a.collision(l)
+				case len(l.elements) > 0:
+					look.target, a.results = l.elements[0], len(l.elements)
+				}
+			}
+			f, err := a.look(&look)
+			holds = err == nil && a.verify.judge(f) == yes
+			return err
+		})
+	})
+	job.Report.Failure = probing.Report.Failure
+	return holds, err
+}
+
+// Judge waits for a success criterion. Its keys about a download, results or a response mean the
+// latest steps'. With once, it only looks.
+func (p *Page) Judge(ctx context.Context, v *schema.Verify, once bool) (Report, error) {
+	job := &Job{Step: schema.Step{Action: schema.ActAssert, Verify: v}, Report: Report{File: p.last.file}, watch: p.lastWatch()}
+	if once {
+		job.Step.TimeoutMS = oneLook
+	}
+	err := p.try(ctx, job, schema.Balanced, func(a *attempt) error {
+		a.results = p.last.results
+		return a.assert()
+	})
+	return job.Report, err
+}
+
+// JudgeItems checks the verify of an each that has been through this many items.
+func (p *Page) JudgeItems(ctx context.Context, job *Job, items int) (Report, error) {
+	job.earlier = []schema.Evidence{{Check: "items", Passed: true, Observed: strconv.Itoa(items)}}
+	if job.Step.Verify == nil {
+		return Report{Evidence: job.earlier}, nil
+	}
+	err := p.try(ctx, job, schema.Balanced, func(a *attempt) error {
+		a.results, p.last.results, a.preparing = items, items, true
+		return a.assert()
+	})
+	return job.Report, err
+}
+
+// Pending returns the failure of a write that a step set off late, and that is still held.
+func (p *Page) Pending(ctx context.Context) (*Failure, error) {
+	job := &Job{watch: p.lastWatch()}
+	err := p.try(ctx, job, schema.Turbo, func(a *attempt) error { return a.obstacle() })
+	return job.Report.Failure, err
+}
+
+// Settle waits for the evidence of a side effect that an earlier invocation began, and does not
+// send it again. Without that invocation's memory, only the step's verify can speak.
+func (p *Page) Settle(ctx context.Context, job *Job) error {
+	if job.input.sent || job.Report.Failure != nil && job.Report.Failure.Draft != nil {
+		return p.Attempt(ctx, job, schema.Deep)
+	}
+	return p.try(ctx, job, schema.Deep, func(a *attempt) error {
+		if len(a.verify.checks) == 0 {
+			return fail(schema.VerificationFailed, "the step has no verify").final()
+		}
+		return a.conclude(proof{})
+	})
+}
+
+// Recheck looks once more at the evidence of input that has been sent.
+func (p *Page) Recheck(ctx context.Context, job *Job) error {
+	return p.try(ctx, job, schema.Balanced, func(a *attempt) error {
+		a.lookOnly = true
+		a.extra.Store(-int64(a.timeout()))
+		return actions[job.Step.Action](a)
+	})
+}
+
+// Amend gives a job the step as it now stands, and reports whether the job's memory still applies:
+// the step is the same, or acts the same and has no intent on record.
+func (p *Page) Amend(job *Job, s schema.Step, same, actsSame bool) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !same && (!actsSame || job.intended) {
+		return false
+	}
+	// What the new verify would have said before the input is unknown.
+	job.input.heldBefore = job.input.heldBefore || !same
+	job.Step.Verify, job.Step.TimeoutMS = s.Verify, s.TimeoutMS
+	return true
+}

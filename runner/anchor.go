@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"webworks/internal/step"
+	"webworks/schema"
+)
+
+const (
+	// snapshotLimit bounds the reading of a page's storage, and lookLimit a look that is only a courtesy.
+	snapshotLimit = 5 * time.Second
+	lookLimit     = 2 * time.Second
+	maxUnsafe     = 20
+	// maxReplay bounds the steps before a write that a rebuild takes again, on a page that never reloads.
+	maxReplay = 100
+)
+
+// anchorAfter returns the anchor that a step calls for: after a new document, or after a write,
+// which a rebuild cannot replay. Where none can be taken, the last one goes on serving.
+func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *step.Job) *anchor {
+	s := in.session
+	effect := in.log.effectOf(done.Key)
+	loaded := s.document() != s.shown
+	if !loaded && effect == nil && !job.Report.Wrote {
+		return nil
+	}
+	tab, err := s.page.Context.Tab()
+	if err != nil {
+		return nil
+	}
+	doc := tab.Document()
+	posted := doc.Method != "" && doc.Method != http.MethodGet
+	var unsafe []string
+	if loaded && (posted || effect != nil && !job.Report.Wrote && !doc.Redirected && done.Result.Action != schema.ActRefresh) {
+		unsafe = []string{doc.URL}
+	}
+	a, err := in.takeAnchor(ctx, unsafe)
+	// Replaying the step is the surer way back to a sign-in page, or to the answer to a harmless form.
+	if err != nil || loaded && effect == nil && (a.Wall || posted) {
+		return nil
+	}
+	if !loaded {
+		if err := in.noteReplay(ctx, a, done); err != nil {
+			return nil
+		}
+	}
+	return a
+}
+
+func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *anchor, err error) {
+	s := in.session
+	s.shown = s.document()
+	current, err := s.page.Context.Tab()
+	if err != nil {
+		return nil, err
+	}
+	a = &anchor{Unsafe: unsafe}
+	if last := in.log.anchor; last != nil {
+		// An address that has since been opened as any other is safe again.
+		kept := slices.DeleteFunc(slices.Clone(last.Unsafe), func(url string) bool { return url == current.URL() && s.shown != s.unsafe })
+		a.Unsafe = append(kept[max(0, len(kept)-maxUnsafe):], unsafe...)
+	}
+	if len(unsafe) > 0 {
+		s.unsafe = s.shown
+	}
+	for i, tab := range s.page.Context.Tabs() {
+		if a.Tabs = append(a.Tabs, tab.URL()); slices.Contains(a.Unsafe, tab.URL()) {
+			a.Tabs[i] = ""
+		}
+		if tab == current {
+			a.Current = i
+		}
+	}
+	if a.Earlier, err = current.Earlier(ctx); err != nil {
+		return nil, err
+	}
+	for i, url := range slices.Backward(a.Earlier) {
+		if slices.Contains(a.Unsafe, url) {
+			a.Earlier = a.Earlier[i+1:]
+			break
+		}
+	}
+	if a.State, err = s.page.Context.State(ctx); err != nil {
+		return nil, err
+	}
+	wall, err := s.page.Wall(ctx)
+	a.Wall = wall != ""
+	return a, err
+}
+
+// noteReplay lists the steps in this document that a rebuild should take again although its storage
+// is newer than they are: not those whose work is in that storage, nor typing that has been used up.
+func (in *invocation) noteReplay(ctx context.Context, a *anchor, done *stepEntry) (err error) {
+	if a.Entered, err = in.session.page.StillEntered(ctx); err != nil {
+		return err
+	}
+	log := in.log
+	keys := slices.Clone(log.order[log.anchorAt:])
+	if log.anchor != nil {
+		keys = slices.Concat(log.anchor.Replay, keys)
+	}
+	for _, key := range append(keys, done.Key) {
+		e := log.steps[key]
+		if key == done.Key {
+			e = done
+		}
+		entering := isEntry(e.Result.Action)
+		if entering && slices.Contains(a.Entered, key) || !entering && !e.Stored && log.effectOf(key) == nil && sameDocumentAddress(e.URL, done.URL) {
+			a.Replay = append(a.Replay, key)
+		}
+	}
+	a.Replay = a.Replay[max(0, len(a.Replay)-maxReplay):]
+	return nil
+}
+
+// isEntry reports whether the action puts a value in a field.
+func isEntry(action schema.Action) bool {
+	return isOneOf(action, schema.ActType, schema.ActFill, schema.ActSelect, schema.ActCheck, schema.ActUncheck)
+}
