@@ -84,7 +84,11 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 		}
 		return tab != nil
 	})
-	return tab, err
+	if err != nil {
+		return nil, err
+	}
+	// A navigation that overtakes the setup commits unseen.
+	return tab, waitAll(ctx, tab.setup)
 }
 
 // Close throws the context away, with its tabs and all that it stored.
@@ -170,7 +174,7 @@ func (c *Context) adopt(e proto.TargetAttachedToTarget) {
 		t.opener, c.current = c.current, t
 		c.step.respond("a new tab")
 	}
-	t.instrument(e.SessionID,
+	t.setup = t.instrument(e.SessionID,
 		proto.EmulationSetDeviceMetricsOverride{Width: c.options.Width, Height: c.options.Height, DeviceScaleFactor: 1},
 		// A tab in the background would get no frames.
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},

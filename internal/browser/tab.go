@@ -18,6 +18,8 @@ type Tab struct {
 	main    *Frame
 	opener  *Tab
 	crashed bool
+	// setup holds the answers to the calls that instrument the tab.
+	setup []*reply
 
 	// loading is the main frame's navigation, until it commits or is given up.
 	loading  *navigation
@@ -40,7 +42,7 @@ func (t *Tab) send(request proto.Request) *reply {
 }
 
 // instrument sets up a session of the tab, its own or that of a frame in another process, and lets it run.
-func (t *Tab) instrument(session proto.TargetSessionID, first ...proto.Request) {
+func (t *Tab) instrument(session proto.TargetSessionID, first ...proto.Request) (replies []*reply) {
 	b := t.context.browser
 	b.sessions[session] = t
 	for _, request := range append(first,
@@ -53,8 +55,9 @@ func (t *Tab) instrument(session proto.TargetSessionID, first ...proto.Request) 
 		autoAttach,
 		proto.RuntimeRunIfWaitingForDebugger{},
 	) {
-		b.conn.send(session, request)
+		replies = append(replies, b.conn.send(session, request))
 	}
+	return replies
 }
 
 // attachFrame follows a frame into another process.

@@ -19,7 +19,8 @@ const SPOTS = [
   [0.04, 0.5],
   [0.96, 0.5],
 ];
-const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height))/i;
+const MOVING_PROPERTY =
+  /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height))/i;
 
 /**
  * Whether input on hit is input on el.
@@ -131,7 +132,8 @@ export function coverLabel(cover, target) {
 export function isAnimating(el) {
   return document.getAnimations().some(({ playState, effect }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-    if (!effect.target || !containsAcross(effect.target, el) || effect.getComputedTiming().endTime === Infinity) return false;
+    if (!effect.target || !containsAcross(effect.target, el) || effect.getComputedTiming().endTime === Infinity)
+      return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVING_PROPERTY.test(name)));
   });
 }

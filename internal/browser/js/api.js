@@ -17,8 +17,8 @@ import { scrollArea, scrollOnward } from "./scroll.js";
 import { restoreStorage, saveStorage } from "./storage.js";
 import { visibleText } from "./text.js";
 import { duringLook, focusedElement } from "./tree.js";
-import { awaitFiles, fileInput, filesTaken } from "./upload.js";
 import { understand } from "./understand.js";
+import { awaitFiles, fileInput, filesTaken } from "./upload.js";
 import { wallOf } from "./wall.js";
 
 /**

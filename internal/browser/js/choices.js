@@ -26,7 +26,9 @@ function listsOf(el) {
 
 /** @param {Element | undefined} root */
 function shownOptions(root) {
-  return allElements(root).filter((el) => roleOf(el) === "option" && !(el instanceof HTMLOptionElement) && isVisible(el));
+  return allElements(root).filter(
+    (el) => roleOf(el) === "option" && !(el instanceof HTMLOptionElement) && isVisible(el),
+  );
 }
 
 /**

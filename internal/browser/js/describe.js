@@ -95,8 +95,12 @@ export function nearestControls({ texts, limit }) {
   const wanted = texts.map(bigrams);
   const pool = allElements().filter((el) => isInteractive(el) && roleOf(el));
   const scored = pool.slice(0, NEAREST_POOL).map((el) => {
-    const own = [nameOf(el), attrOf(el, "id") ?? "", attrOf(el, "name") ?? ""].map((text) => bigrams(text.slice(0, 80)));
-    const scores = wanted.flatMap((a) => own.map((b) => (2 * [...a].filter((g) => b.has(g)).length) / (a.size + b.size || 1)));
+    const own = [nameOf(el), attrOf(el, "id") ?? "", attrOf(el, "name") ?? ""].map((text) =>
+      bigrams(text.slice(0, 80)),
+    );
+    const scores = wanted.flatMap((a) =>
+      own.map((b) => (2 * [...a].filter((g) => b.has(g)).length) / (a.size + b.size || 1)),
+    );
     return { el, score: Math.max(0, ...scores) };
   });
   return scored

@@ -1,6 +1,6 @@
 // What a picture of the viewport would give away. Go knows the secrets, and picks what to paint over.
 import { boxOf } from "./describe.js";
-import { codeBoxesFrom, isField, heldValue } from "./fields.js";
+import { codeBoxesFrom, heldValue, isField } from "./fields.js";
 import { secretFields } from "./form.js";
 import { holdsPassword } from "./roles.js";
 import { flowsInline, visibleText } from "./text.js";
@@ -31,7 +31,8 @@ export function exposed({ texts }) {
   for (const el of allElements()) {
     if (always.has(el) || holdsPassword(el)) areas.push({ box: boxOf(el), always: true });
     else if (texts && isField(el)) areas.push({ box: boxOf(el), text: heldValue(el) });
-    else if (texts && childrenOf(el).some((child) => child instanceof Text && child.data.trim())) blocks.add(blockOf(el));
+    else if (texts && childrenOf(el).some((child) => child instanceof Text && child.data.trim()))
+      blocks.add(blockOf(el));
   }
   for (const block of blocks) {
     if (isInPicture(block)) areas.push({ box: boxOf(block), text: ownLines(block) });

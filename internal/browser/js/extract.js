@@ -1,6 +1,6 @@
 // Reads data out of elements: texts, attributes, records and tables.
 import { labelOf } from "./describe.js";
-import { HIDDEN_VALUE, isField, heldValue } from "./fields.js";
+import { HIDDEN_VALUE, heldValue, isField } from "./fields.js";
 import { bestMatches } from "./find.js";
 import { elementOf } from "./refs.js";
 import { holdsPassword, roleOf } from "./roles.js";

@@ -1,9 +1,9 @@
 // What activating a control would send: its form, its draft, and the values that must still be in it.
 import { groupOf, labelOf, shorten } from "./describe.js";
-import { HIDDEN_VALUE, isField, heldValue } from "./fields.js";
+import { HIDDEN_VALUE, heldValue, isField } from "./fields.js";
 import { labelTextsOf, nameOf } from "./names.js";
 import { elementOf } from "./refs.js";
-import { holdsPassword, checkedOf, isInteractive, roleOf } from "./roles.js";
+import { checkedOf, holdsPassword, isInteractive, roleOf } from "./roles.js";
 import { visibleText } from "./text.js";
 import { allElements, attrOf, closestAcross, containsAcross, nativeProperty, parentOf, queryAll } from "./tree.js";
 import { isVisible } from "./visibility.js";
@@ -36,7 +36,10 @@ function isSubmitter(el) {
  * @param {Element} el
  */
 function clickedControl(el) {
-  const control = closestAcross(el, (up) => isInteractive(up) || up instanceof HTMLLabelElement || !!attrOf(up, "onclick"));
+  const control = closestAcross(
+    el,
+    (up) => isInteractive(up) || up instanceof HTMLLabelElement || !!attrOf(up, "onclick"),
+  );
   return control instanceof HTMLLabelElement ? (control.control ?? control) : (control ?? el);
 }
 
@@ -185,7 +188,13 @@ export function noteEntered(el, step, secret) {
     const rivals = roleOf(el) === "radio" && roleOf(other) === "radio" && checkedOf(other) === false;
     if (rivals || (!other.isConnected && !entered.get(other)?.form?.isConnected)) entered.delete(other);
   }
-  entered.set(el, { step, value: stateOf(el), label: labelOf(el), secret: secret || holdsPassword(el), form: formOf(el) });
+  entered.set(el, {
+    step,
+    value: stateOf(el),
+    label: labelOf(el),
+    secret: secret || holdsPassword(el),
+    form: formOf(el),
+  });
 }
 
 /**
@@ -229,7 +238,9 @@ function changedValues(form) {
 
 /** The steps whose values are still in their fields. */
 export function stepsStillEntered() {
-  return [...entered].filter(([el, { value }]) => el.isConnected && value && stateOf(el) === value).map(([, { step }]) => step);
+  return [...entered]
+    .filter(([el, { value }]) => el.isConnected && value && stateOf(el) === value)
+    .map(([, { step }]) => step);
 }
 
 /** The fields into which a secret was typed. */

@@ -15,7 +15,16 @@ import { containsAcross } from "./tree.js";
  * @property {"waiting" | "received" | "missed"} state
  */
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MAX_STORED_KEYS = 300;
 
@@ -147,5 +156,6 @@ function onQuietResponse(event) {
 /** Must run before the page's scripts, so that the guard hears each event first. */
 export function listenForInput() {
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, "pointermove"]) addEventListener(type, onGuardedEvent, true);
-  for (const type of ["input", "reset", "beforetoggle", "focusin", "invalid"]) addEventListener(type, onQuietResponse, true);
+  for (const type of ["input", "reset", "beforetoggle", "focusin", "invalid"])
+    addEventListener(type, onQuietResponse, true);
 }

@@ -187,7 +187,10 @@ export function matchesOf(candidate, presence, root) {
       return innermost(among(named, (el) => [nameOf(el)]));
     }
     case "label": {
-      const labelled = queryAll(`${LABELLED_CONTROLS},button,meter,output,progress,[aria-label],[aria-labelledby]`, root);
+      const labelled = queryAll(
+        `${LABELLED_CONTROLS},button,meter,output,progress,[aria-label],[aria-labelledby]`,
+        root,
+      );
       // "Email *" and "Email:" are the whole label "Email" to a person.
       return among(labelled, (el) => labelTextsOf(el).flatMap((text) => [text, text.replace(/[\s:*]+$/, "")]));
     }

@@ -2,12 +2,12 @@
 import { askTracer, catchUp } from "./bridge.js";
 import { choiceOf } from "./choices.js";
 import { labelOf } from "./describe.js";
-import { fieldOf, toggleOf, heldValue } from "./fields.js";
+import { fieldOf, heldValue, toggleOf } from "./fields.js";
 import { findAll, frameStates } from "./find.js";
 import { acceptEdits, noteEntered } from "./form.js";
 import { disarmGuard, reportQuietChange } from "./guard.js";
 import { elementOf } from "./refs.js";
-import { holdsPassword, checkedOf, isDisabled } from "./roles.js";
+import { checkedOf, holdsPassword, isDisabled } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
 import { elementsWithText } from "./textsearch.js";
 import { attrOf, closestAcross, containsAcross, duringLook, focusedElement } from "./tree.js";
@@ -49,7 +49,10 @@ function targetState({ ref, attributes = [], text, entered, secret = false }) {
     label: labelOf(el),
     value: heldValue(holder),
     password: holdsPassword(holder),
-    selected: holder instanceof HTMLSelectElement ? [...holder.selectedOptions].map((o) => ({ value: o.value, label: collapse(o.label) })) : null,
+    selected:
+      holder instanceof HTMLSelectElement
+        ? [...holder.selectedOptions].map((o) => ({ value: o.value, label: collapse(o.label) }))
+        : null,
     text: text ? visibleText(el) : "",
     checked: toggle ? `${checkedOf(toggle)}` : "",
     enabled: !isDisabled(el),
@@ -68,7 +71,9 @@ export async function observe({ react, edited, texts = [], queries = [], target,
     if (edited !== undefined) acceptEdits(edited);
   }
   const work = askTracer({ watch: true });
-  const arrival = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+  const arrival = /** @type {PerformanceNavigationTiming | undefined} */ (
+    performance.getEntriesByType("navigation")[0]
+  );
   return duringLook(() => ({
     url: location.href,
     title: document.title,

@@ -3,12 +3,12 @@ import { aimAt, bringIntoView, coverLabel, isAnimating } from "./aim.js";
 import { askTracer, bridge, nextFrame } from "./bridge.js";
 import { choiceOf } from "./choices.js";
 import { labelOf } from "./describe.js";
-import { fieldKind, fieldOf, selectContent, toggleOf, heldValue } from "./fields.js";
+import { fieldKind, fieldOf, heldValue, selectContent, toggleOf } from "./fields.js";
 import { controlFacts } from "./form.js";
 import { armGuard } from "./guard.js";
 import { standIn } from "./match.js";
 import { elementOf, refOf } from "./refs.js";
-import { holdsPassword, checkedOf, isDisabled, isInteractive, roleOf } from "./roles.js";
+import { checkedOf, holdsPassword, isDisabled, isInteractive, roleOf } from "./roles.js";
 import { attrOf, closestAcross, containsAcross, focusedElement } from "./tree.js";
 import { isLaidOut, topModal } from "./visibility.js";
 
@@ -72,7 +72,8 @@ async function prepareField(el) {
   const field = fieldOf(el);
   if (!field) return { obstacle: "not_editable" };
   if (isDisabled(field)) return { obstacle: "disabled" };
-  if (/** @type {HTMLInputElement} */ (field).readOnly || attrOf(field, "aria-readonly") === "true") return { obstacle: "read_only" };
+  if (/** @type {HTMLInputElement} */ (field).readOnly || attrOf(field, "aria-readonly") === "true")
+    return { obstacle: "read_only" };
   const reached = await reach(containsAcross(el, field) ? el : field);
   if ("obstacle" in reached) return reached;
   if (!giveFocus(field)) return { obstacle: "unfocusable" };
@@ -102,7 +103,8 @@ async function preparePointer(el, need) {
   const toggle = need === "toggle" ? toggleOf(el) : null;
   if (need === "toggle" && !toggle) return { obstacle: "not_toggle" };
   const control = toggle ?? (need === "reach" ? choiceOf(el) : el);
-  if (need !== "hover" && isDisabled(control)) return { obstacle: "disabled", checked: toggle && `${checkedOf(toggle)}` };
+  if (need !== "hover" && isDisabled(control))
+    return { obstacle: "disabled", checked: toggle && `${checkedOf(toggle)}` };
   // A toggle that is drawn by its wrapper is clicked there.
   const aimed = toggle && (isLaidOut(toggle) || standIn(toggle)) ? toggle : el;
   let reached = await reach(aimed);

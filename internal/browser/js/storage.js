@@ -62,7 +62,9 @@ async function encodeValue(value) {
   if (Array.isArray(value)) return { a: await Promise.all(value.map(encodeValue)) };
   const k = Object.keys(TYPED_ARRAYS).find((name) => value instanceof TYPED_ARRAYS[name]);
   if (k) return { ta: { k, b: toBase64(value.slice().buffer) } };
-  return { o: await Promise.all(Object.entries(value).map(async ([name, v]) => ({ k: name, v: await encodeValue(v) }))) };
+  return {
+    o: await Promise.all(Object.entries(value).map(async ([name, v]) => ({ k: name, v: await encodeValue(v) }))),
+  };
 }
 
 /**
@@ -127,7 +129,10 @@ async function restoreDatabase({ name, version, stores }) {
   const opening = indexedDB.open(name, version);
   opening.onupgradeneeded = () => {
     for (const { records, indexes, autoIncrement, ...keyed } of stores) {
-      const store = opening.result.createObjectStore(keyed.name, { keyPath: keyed.keyPathArray ?? keyed.keyPath, autoIncrement });
+      const store = opening.result.createObjectStore(keyed.name, {
+        keyPath: keyed.keyPathArray ?? keyed.keyPath,
+        autoIncrement,
+      });
       for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
       for (const record of records) {
         const value = "value" in record ? record.value : decodeValue(record.valueEncoded);

@@ -12,7 +12,9 @@ let upload = null;
 export function fileInput({ ref }) {
   const el = elementOf(ref);
   const input = el && controlOf(el, (other) => other.matches("input[type=file]"));
-  return input instanceof HTMLInputElement ? { ref: refOf(input), multiple: input.multiple, disabled: input.disabled } : null;
+  return input instanceof HTMLInputElement
+    ? { ref: refOf(input), multiple: input.multiple, disabled: input.disabled }
+    : null;
 }
 
 /** @param {HTMLInputElement} input */

@@ -23,7 +23,8 @@ function onInput(event) {
 
 /** @param {Event} event */
 function onFollowing(event) {
-  if (event.isTrusted && trace.epoch > 0 && !knownCause()) enterInput(event.type === "input" || event.type === "change");
+  if (event.isTrusted && trace.epoch > 0 && !knownCause())
+    enterInput(event.type === "input" || event.type === "change");
 }
 
 /** @param {Event} event */

@@ -50,7 +50,8 @@ export function traceRequests() {
     const cause = likelyCause();
     return follow(apply(native, self, args), cause, expect(cause));
   };
-  for (const read of ["json", "text", "blob", "arrayBuffer", "formData", "bytes"]) wrap(Response.prototype, read, carry);
+  for (const read of ["json", "text", "blob", "arrayBuffer", "formData", "bytes"])
+    wrap(Response.prototype, read, carry);
 
   wrap(XMLHttpRequest.prototype, "open", (native, self, args) => {
     const result = apply(native, self, args);
