@@ -64,8 +64,8 @@ tasks:
 
   lint:js:
     desc: Run Biome and tsc
-    deps: [npm]
     cmds:
+      - internal/dev/scripts/npm.sh internal/dev
       - "{{.NPM_BIN}}/biome check --error-on-warnings"
       - "{{.NPM_BIN}}/tsc --project internal/dev"
       - "{{.NPM_BIN}}/tsc --project internal/dev/bench"
@@ -73,8 +73,8 @@ tasks:
 
   fmt:
     desc: Format the Go and the JavaScript
-    deps: [npm]
     cmds:
+      - internal/dev/scripts/npm.sh internal/dev
       - go fmt ./...
       - "{{.NPM_BIN}}/biome check --write --linter-enabled=false"
 
@@ -96,6 +96,10 @@ tasks:
     desc: Install the pinned npm packages that the linters and the tests need
     cmds:
       - internal/dev/scripts/npm.sh internal/dev
+      - |
+        for lock in internal/dev/*/package-lock.json; do
+          [ "$lock" = internal/dev/bench/package-lock.json ] || internal/dev/scripts/npm.sh "${lock%/*}"
+        done
 
   npm:bench:
     internal: true

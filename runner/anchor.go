@@ -62,7 +62,7 @@ func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *ancho
 	if last := in.log.anchor; last != nil {
 		// An address that has since been opened as any other is safe again.
 		kept := slices.DeleteFunc(slices.Clone(last.Unsafe), func(url string) bool { return url == current.URL() && s.shown != s.unsafe })
-		a.Unsafe = append(kept[max(0, len(kept)-maxUnsafe):], unsafe...)
+		a.Unsafe = slices.Concat(kept[max(0, len(kept)-maxUnsafe):], unsafe)
 	}
 	if len(unsafe) > 0 {
 		s.unsafe = s.shown

@@ -26,7 +26,7 @@ func (in *invocation) understand(ctx context.Context) error {
 		in.events(Event{Understanding: new(in.session.masker.MaskUnderstanding(u))})
 	}
 	if pages := in.end.Pages; explore && (len(pages) == 0 || pages[len(pages)-1].URL != u.URL) {
-		in.end.Pages = append(pages, u)
+		in.end.Pages = append(in.end.Pages, u)
 	}
 	in.end.Understanding = &u
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 )
 
 // ErrNotFound means that there is no browser to launch.
@@ -31,7 +32,7 @@ func Find(named string, headless bool) (string, error) {
 	}
 	names := fullBrowsers
 	if headless {
-		names = append(headlessShells[:len(headlessShells):len(headlessShells)], fullBrowsers...)
+		names = slices.Concat(headlessShells, fullBrowsers)
 	}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {

@@ -146,12 +146,12 @@ func spawn(launch Launch, folder string) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer theirIn.Close()
+	defer func() { _ = theirIn.Close() }()
 	out, theirOut, err := os.Pipe()
 	if err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
-	defer theirOut.Close()
+	defer func() { _ = theirOut.Close() }()
 
 	p := &process{cmd: exec.Command(launch.Path, launch.arguments(profile)...), in: in, out: out}
 	p.cmd.Env = append(os.Environ(), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)

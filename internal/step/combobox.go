@@ -63,7 +63,7 @@ func (p *picking) advance() error {
 	switch {
 	case f.Category != schema.SelectorNotFound:
 	case p.filtered && len(c.Options) == 0:
-		offering(f, p.seen)
+		return offering(f, p.seen)
 	case !p.filtered && c.Filter != 0 && (len(c.Options) > 0 || time.Since(p.openedAt) > emptyListPatience):
 		if _, err := p.prepare(browser.Element{World: p.control.World, Ref: c.Filter}, "field"); err != nil {
 			return err

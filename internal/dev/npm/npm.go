@@ -1,4 +1,5 @@
-// Package npm finds the third-party packages that internal/dev/package.json pins for the tests.
+// Package npm finds the third-party packages that are pinned for the tests, in the package.json
+// of the test's own folder or else of internal/dev.
 package npm
 
 import (
@@ -24,7 +25,13 @@ func Dir(t testing.TB, name string) string {
 	if err != nil {
 		t.Fatalf("finding the repository with go env GOMOD: %v", err)
 	}
-	dir, err := find(filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "internal", "dev"), name)
+	project := filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "internal", "dev")
+	if own, err := readManifest("."); err == nil && own.DevDependencies[name] != "" {
+		if project, err = os.Getwd(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	dir, err := find(project, name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,6 +47,8 @@ func find(project, name string) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("the npm package %s is not pinned; in internal/dev, run: npm install --save-dev %[1]s@VERSION", name)
 	}
+	// An alias, which lets two versions of one package be installed, reads npm:NAME@VERSION.
+	pinned = pinned[strings.LastIndex(pinned, "@")+1:]
 	dir := filepath.Join(project, "node_modules", name)
 	if installed, err := readManifest(dir); err != nil || installed.Version != pinned {
 		return "", fmt.Errorf("the npm package %s %s is not installed; in the repository's root, run: ./task npm", name, pinned)
