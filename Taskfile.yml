@@ -34,6 +34,7 @@ tasks:
     cmds:
       - task: browser
       - task: npm
+      - task: apps
       - internal/dev/scripts/tool.sh gotestsum
       # One package at a time, so that browsers do not starve each other. Never from the cache,
       # which knows nothing of the binary and the browser that a test starts.
@@ -91,6 +92,13 @@ tasks:
     internal: true
     cmds:
       - internal/dev/scripts/system.sh browser
+
+  apps:
+    desc: Install Gitea and Django, which the tests drive
+    cmds:
+      - internal/dev/scripts/system.sh git
+      - internal/dev/scripts/tool.sh gitea
+      - internal/dev/scripts/system.sh django
 
   npm:
     desc: Install the pinned npm packages that the linters and the tests need

@@ -4,9 +4,11 @@
 #
 #   system.sh browser   any Chromium
 #   system.sh node      Node.js and npm
+#   system.sh git       Git
+#   system.sh django    Django, for the system's Python
 set -eu
 
-need=${1:?usage: system.sh browser|node}
+need=${1:?usage: system.sh browser|node|git|django}
 
 has() { command -v "$1" >/dev/null; }
 
@@ -28,8 +30,18 @@ node)
 	has node && has npm && exit
 	label=Node.js apt="nodejs npm" dnf="nodejs npm" pacman="nodejs npm" apk="nodejs npm" brew=node
 	;;
+git)
+	has git && exit
+	label=Git apt=git dnf=git pacman=git apk=git brew=git
+	;;
+django)
+	# Debian's Django links to the system's jQuery, and only recommends it.
+	"${DJANGO_PYTHON:-/usr/bin/python3}" -c 'import django, os, sys
+sys.exit(not os.path.exists(django.__path__[0] + "/contrib/admin/static/admin/js/vendor/jquery/jquery.js"))' 2>/dev/null && exit
+	label=Django apt="python3-django libjs-jquery" dnf=python3-django pacman=python-django apk=py3-django brew=
+	;;
 *)
-	echo "system.sh: cannot install $need; choose browser or node" >&2
+	echo "system.sh: cannot install $need; choose browser, node, git or django" >&2
 	exit 2
 	;;
 esac
@@ -49,6 +61,9 @@ elif has pacman; then
 	install="${sudo}pacman -S --needed --noconfirm $pacman"
 elif has apk; then
 	install="${sudo}apk add $apk"
+elif has brew && [ -z "$brew" ]; then
+	echo "Homebrew has no $label. Install it with pip, and set DJANGO_PYTHON to that Python." >&2
+	exit 1
 elif has brew; then
 	sudo= install="brew install $brew"
 else

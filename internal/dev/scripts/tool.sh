@@ -4,13 +4,15 @@
 # stays out of go.mod, where it would bring hundreds of modules.
 set -eu
 
-name=${1:?usage: tool.sh task|golangci-lint|gotestsum}
+name=${1:?usage: tool.sh task|golangci-lint|gotestsum|gitea}
 case $name in
 task) version=3.51.1 conda=go-task module=github.com/go-task/task/v3/cmd/task ;;
 golangci-lint) version=2.12.2 conda=golangci-lint module=github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 gotestsum) version=1.13.0 conda='' module=gotest.tools/gotestsum ;;
+# `go install` cannot build Gitea, whose pages need a build of their own.
+gitea) version=1.25.5 conda=gitea module='' ;;
 *)
-	echo "tool.sh: no tool is named $name; choose task, golangci-lint or gotestsum" >&2
+	echo "tool.sh: no tool is named $name; choose task, golangci-lint, gotestsum or gitea" >&2
 	exit 2
 	;;
 esac
@@ -31,6 +33,10 @@ from_conda() {
 }
 
 from_source() {
+	if [ -z "$module" ]; then
+		echo "$name $version comes from conda-forge. Install micromamba, or put that version at $binary, and run this again." >&2
+		exit 1
+	fi
 	if ! command -v go >/dev/null; then
 		echo "Go is not on PATH. Install it from https://go.dev/dl/ and run this again." >&2
 		exit 1
