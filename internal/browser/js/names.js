@@ -23,6 +23,9 @@ const TAGS_WITHOUT_WORDS = /^(script|style|noscript|template|title|desc|textarea
 // A hyphen marks a custom element, which may be a form control.
 const LABELABLE_TAGS = /^(input|select|textarea|button|meter|progress|output)$|-/;
 
+const LOOSELY_LABELLED =
+  "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
+
 const CAPTION_TAG_BY_TAG = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
 
 /**
@@ -75,7 +78,37 @@ function findLabelsByControl(root) {
 }
 
 /**
- * The distinct texts that label el: each <label>, aria-label and aria-labelledby.
+ * Many pages forget to tie a <label> to its field. A person still reads it as the label of the one
+ * field that stands beside it, up to the next label. It gives no accessible name.
+ * @param {Node} root
+ */
+function findLooseLabelsByField(root) {
+  /** @type {Map<Element, HTMLLabelElement>} */
+  const byField = new Map();
+  for (const label of /** @type {ParentNode} */ (root).querySelectorAll("label")) {
+    if (label.control || !isRendered(label)) continue;
+    const fields = [];
+    for (let next = label.nextElementSibling; next && !holdsLabel(next); next = next.nextElementSibling) {
+      fields.push(
+        ...[next, ...next.querySelectorAll(LOOSELY_LABELLED)].filter(
+          (el) => el.matches(LOOSELY_LABELLED) && isRendered(el),
+        ),
+      );
+    }
+    // A label that follows its box, as that of a checkbox does, is not the next field's.
+    const trailing = label.previousElementSibling?.matches("[type=checkbox], [type=radio]");
+    if (fields.length === 1 && !trailing && labelsOf(fields[0]).length === 0) byField.set(fields[0], label);
+  }
+  return byField;
+}
+
+/** @param {Element} el */
+function holdsLabel(el) {
+  return tagOf(el) === "label" || Element.prototype.querySelector.call(el, "label") !== null;
+}
+
+/**
+ * The distinct texts that label el: each <label>, tied to it or not, aria-label and aria-labelledby.
  * @param {Element} el
  * @returns {string[]}
  */
@@ -83,7 +116,8 @@ export function labelTextsOf(el) {
   return duringLook(() => {
     /** @param {Element} from */
     const start = (from) => ({ seen: new Set([el]), referenced: false, hidden: !isDrawn(from) });
-    const texts = labelsOf(el).map((label) => nameFromContent(label, start(label)));
+    const loose = oncePerLook(findLooseLabelsByField, Node.prototype.getRootNode.call(el)).get(el);
+    const texts = (loose ? [loose] : labelsOf(el)).map((label) => nameFromContent(label, start(label)));
     texts.push(attrOf(el, "aria-label") ?? "");
     if (attrOf(el, "aria-labelledby") !== null) texts.push(nameByReference(el, start(el)));
     return [...new Set(texts.map(collapse))].filter(Boolean);
