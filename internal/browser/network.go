@@ -39,6 +39,7 @@ type request struct {
 
 type requestSent struct {
 	RequestID        proto.NetworkRequestID
+	LoaderID         proto.NetworkLoaderID
 	FrameID          proto.PageFrameID
 	Type             proto.NetworkResourceType
 	Request          struct{ URL, Method string }
@@ -88,6 +89,10 @@ func (t *Tab) onRequest(e requestSent) {
 		r.whole = true
 	case proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch:
 	default:
+		r.Own, r.Passive = false, true
+	}
+	// A worker's own script has no loader, and its end is reported to the worker alone.
+	if e.LoaderID == "" && r.whole {
 		r.Own, r.Passive = false, true
 	}
 	if r.Document && e.FrameID == t.main.id {
