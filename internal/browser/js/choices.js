@@ -91,8 +91,9 @@ function showing(control) {
 
 /** @param {Element} el */
 function linesOf(el) {
-  const parts = [el, ...allElements(el).slice(0, 200)].flatMap((part) => visibleText(part).split("\n"));
-  return [...new Set(parts.map(collapse))].filter(Boolean);
+  const parts = [el, ...allElements(el).slice(0, 200)].map((part) => visibleText(part));
+  // An option of two lines is shown as two.
+  return [...new Set([...parts, ...parts.flatMap((text) => text.split("\n"))].map(collapse))].filter(Boolean);
 }
 
 /**
