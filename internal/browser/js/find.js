@@ -1,4 +1,5 @@
 // Tries every candidate of a target in this frame. Go merges the frames and picks the winner.
+import { beforeBackdrop } from "./backdrop.js";
 import { fieldOf, toggleOf } from "./fields.js";
 import { matchesOf } from "./match.js";
 import { elementOf, refOf } from "./refs.js";
@@ -89,7 +90,7 @@ export function findAll({ candidates, within, presence, wants }, inScope) {
   const scopes = scoped ? bestMatches(within, presence === "present" ? presence : "shown") : [];
   const found = tryAll(candidates, presence, scoped ? scopes : [undefined]).map(({ elements, ...rest }) => ({
     ...rest,
-    refs: workable(elements, wants).map(refOf),
+    refs: workable(presence === "target" ? beforeBackdrop(elements) : elements, wants).map(refOf),
   }));
   return { found, scopes };
 }
