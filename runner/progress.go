@@ -27,6 +27,8 @@ type progress struct {
 	order []string
 	// setup holds the steps of the last sign-in.
 	setup []schema.StepResult
+	// interruptions holds each turn that one has had.
+	interruptions []schema.StepResult
 	// effects are the intents that stand, in order.
 	effects []*intentEntry
 	answers map[string]*answerEntry
@@ -109,7 +111,9 @@ func (p *progress) applyStep(s *stepEntry) {
 	if p.question != nil && p.question.Key == s.Key {
 		p.question = nil
 	}
-	if s.Parent != setupParent {
+	if s.Parent == interruptionParent {
+		p.interruptions = append(p.interruptions, s.Result)
+	} else if s.Parent != setupParent {
 		p.order = append(p.order, s.Key)
 	} else if i := slices.IndexFunc(p.setup, func(r schema.StepResult) bool { return r.ID == s.Result.ID }); i >= 0 {
 		p.setup[i] = s.Result

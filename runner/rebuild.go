@@ -197,7 +197,7 @@ func (in *invocation) replayUnit(ctx context.Context, u unit, required bool) err
 	if answer := in.log.answers[u.key]; answer != nil {
 		job.Pick = answer.Pick
 	}
-	if err := in.session.page.Attempt(ctx, job, schema.Balanced); err != nil {
+	if err := in.attempt(ctx, job, schema.Balanced); err != nil {
 		return err
 	}
 	f := job.Report.Failure

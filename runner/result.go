@@ -27,6 +27,7 @@ func (p *progress) result(end *endEntry) *schema.Result {
 		Understanding: end.Understanding,
 		Pages:         p.pages,
 		Setup:         slices.Clone(p.setup),
+		Interruptions: slices.Clone(p.interruptions),
 		Criteria:      slices.Clone(end.Criteria),
 		Data:          schema.Datum{Record: []schema.Member{}},
 		Blocker:       end.Blocker,

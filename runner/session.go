@@ -31,6 +31,8 @@ type session struct {
 	// job is the step under way. hash is its text's, and act that of its text without its verify.
 	job       *step.Job
 	hash, act string
+	// interruption is one whose request waits to be confirmed.
+	interruption *step.Job
 	// setupAt is how many setup steps have passed, while a setup is under way; else -1.
 	setupAt int
 	// atStart says that no step has ended since start_url was opened.

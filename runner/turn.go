@@ -163,9 +163,13 @@ func (in *invocation) turnOfEach(ctx context.Context, u unit) error {
 
 // attempts tries a job as often as the task allows.
 func (in *invocation) attempts(ctx context.Context, job *step.Job, profile schema.Profile) (schema.StepResult, error) {
+	return in.retried(ctx, job, profile, in.attempt)
+}
+
+func (in *invocation) retried(ctx context.Context, job *step.Job, profile schema.Profile, attempt func(context.Context, *step.Job, schema.Profile) error) (schema.StepResult, error) {
 	began, reasoning := time.Now(), in.task.Reasoning
 	for n := 1; ; n++ {
-		if err := in.session.page.Attempt(ctx, job, profile); err != nil {
+		if err := attempt(ctx, job, profile); err != nil {
 			return schema.StepResult{}, err
 		}
 		if f := job.Report.Failure; f == nil || f.Final || n > reasoning.MaxRetriesPerStep || in.canSignIn(ctx, job) {

@@ -73,9 +73,11 @@ type Result struct {
 	// Pages is the understanding of each page, in explore mode.
 	Pages []Understanding `json:"pages,omitempty"`
 	// Setup holds the steps of the last sign-in, where there was one.
-	Setup    []StepResult      `json:"setup,omitempty"`
-	Steps    []StepResult      `json:"steps"`
-	Criteria []CriterionResult `json:"criteria"`
+	Setup []StepResult `json:"setup,omitempty"`
+	// Interruptions holds each turn that one had, in order.
+	Interruptions []StepResult      `json:"interruptions,omitempty"`
+	Steps         []StepResult      `json:"steps"`
+	Criteria      []CriterionResult `json:"criteria"`
 	// Data is a record keyed by step id.
 	Data     Datum    `json:"data"`
 	Blocker  *Blocker `json:"blocker,omitempty"`

@@ -25,6 +25,7 @@ func Brief(r *schema.Result) *schema.Result {
 	for i, c := range b.Criteria {
 		b.Criteria[i].Evidence = briefEvidence(c.Evidence, &b.More)
 	}
+	b.Interruptions = head(b.Interruptions, "interruptions", &b.More)
 	b.Warnings = head(b.Warnings, "warnings", &b.More)
 	b.Pages = head(b.Pages, "pages", &b.More)
 	for i := range b.Pages {

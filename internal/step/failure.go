@@ -22,6 +22,8 @@ type Failure struct {
 	Final bool
 	// Hung says that the page has stopped answering.
 	Hung bool
+	// Interruption is the id of one that is to run before the step is tried again.
+	Interruption string
 
 	// ends says that waiting longer in this attempt would change nothing.
 	ends bool

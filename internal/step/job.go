@@ -25,6 +25,8 @@ type Job struct {
 	Replayed bool
 	// Pick is the caller's answer to an earlier blocker of this step.
 	Pick *Pick
+	// Interruptions end an attempt at once where one is shown and the target is out of reach.
+	Interruptions []Interruption
 
 	// Report is what the last attempt found.
 	Report Report

@@ -254,6 +254,9 @@ func (a *attempt) locateAll(wants, need string) (located, error) {
 	}
 	l, err := a.find(q, need)
 	a.report.Tried = l.tried()
+	if f := a.behindDialog(l); f != nil {
+		return l, f
+	}
 	if err != nil {
 		return l, err
 	}

@@ -81,7 +81,7 @@ func (a *attempt) prepared(el browser.Element, need string, early *ready) (t rea
 	case t.Obstacle == "gone":
 		return t, browser.ErrGone
 	case t.Obstacle == "covered":
-		return t, fail(schema.NotActionable, "%s is covered by %s", t.Label, t.By)
+		return t, a.covered(t)
 	}
 	return t, fail(schema.NotActionable, "%s %s", t.Label, obstacles[t.Obstacle])
 }
