@@ -129,6 +129,11 @@ func (c *Client) spawn(hidden []string) error {
 // Run has the host carry out a request. Ending ctx interrupts the run, whose result still arrives.
 // With detach, it returns as soon as the run has begun, with the outcome RUNNING.
 func (c *Client) Run(ctx context.Context, request runner.Request, detach bool, events func(runner.Event)) (*schema.Result, error) {
+	return c.run(ctx, request, detach, events, func(conn *net.UnixConn) { _ = conn.CloseWrite() })
+}
+
+// run calls interrupt when ctx ends.
+func (c *Client) run(ctx context.Context, request runner.Request, detach bool, events func(runner.Event), interrupt func(*net.UnixConn)) (*schema.Result, error) {
 	var hidden []string
 	for name := range request.Secrets {
 		hidden = append(hidden, name)
@@ -138,7 +143,7 @@ func (c *Client) Run(ctx context.Context, request runner.Request, detach bool, e
 		return nil, err
 	}
 	defer func() { _ = e.conn.Close() }()
-	defer context.AfterFunc(ctx, func() { _ = e.conn.CloseWrite() })()
+	defer context.AfterFunc(ctx, func() { interrupt(e.conn) })()
 	for {
 		var m message
 		switch err := e.decoder.Decode(&m); {

@@ -13,6 +13,8 @@ type call struct {
 	Run *runner.Request `json:",omitempty"`
 	// Detach lets the run go on without its client.
 	Detach bool `json:",omitempty"`
+	// Keep holds the host, and its browsers, until the client goes away.
+	Keep bool `json:",omitempty"`
 	// Stop interrupts every run and ends the host.
 	Stop bool `json:",omitempty"`
 	// Sweep closes the tabs of runs that have gone on elsewhere.

@@ -129,16 +129,24 @@ func (s *server) handle(ctx context.Context, conn net.Conn) (stopper bool) {
 		return true
 	case c.Sweep:
 		s.runner.Sweep()
+	case c.Keep:
+		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+		_, _ = io.Copy(io.Discard, conn)
 	case c.Run != nil && c.Run.Task != nil && !deaf:
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
+		var pause pauseRequest
 		if !c.Detach {
 			go func() {
-				_, _ = io.Copy(io.Discard, conn)
+				_, _ = io.Copy(&pause, conn)
 				cancel()
 			}()
 		}
-		send(message{Result: s.runner.Run(ctx, *c.Run, func(e runner.Event) { send(message{Event: &e}) })})
+		send(message{Result: s.runner.Run(ctx, *c.Run, func(e runner.Event) {
+			if send(message{Event: &e}); pause.dueAt(e) {
+				cancel()
+			}
+		})})
 	}
 	_ = conn.Close()
 	return false
