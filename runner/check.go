@@ -24,6 +24,10 @@ var (
 // Check is the local pass, which needs no browser: flags are valid, variables are set and local files exist.
 func Check(dir string, request Request) []schema.Problem {
 	task := request.Task
+	// Nothing is said about a file that is out of bounds, not even whether it exists.
+	if problems := checkConfined(dir, request); len(problems) > 0 {
+		return problems
+	}
 	problems := append(checkFlags(request), CheckTask(task)...)
 	for _, ref := range task.Refs() {
 		if _, set := request.variable(ref.Name); ref.Kind == "var" && !set {

@@ -35,6 +35,9 @@ func (t *timeLimit) suspend() (resume func()) {
 }
 
 func (in *invocation) execute(ctx context.Context) error {
+	if b := in.withheldSecrets(); b != nil {
+		return b
+	}
 	var unset []string
 	for _, name := range secretNames(in.task) {
 		if in.session.secrets[name] == "" {

@@ -95,11 +95,15 @@ func (in *invocation) open(ctx context.Context) error {
 	if err := in.load(); err != nil {
 		return err
 	}
+	in.confineSecrets()
 	settled, err := in.task.ExpandSettings(in.lookUp(unit{}))
 	if err != nil {
 		return invalid{in.task.Problem("start_url", err.Error())}
 	}
 	in.task = settled
+	if err := in.confineSettings(); err != nil {
+		return err
+	}
 	if err := in.checkOutputs(); err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func Recall(dir string, request *Request) error {
 		StateFile:  cmp.Or(given.StateFile, kept.StateFile),
 		Unattended: given.Unattended || kept.Unattended,
 		Login:      cmp.Or(given.Login, kept.Login),
+		Confine:    cmp.Or(given.Confine, kept.Confine),
 	}
 	if request.Task != nil {
 		return nil

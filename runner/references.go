@@ -112,6 +112,9 @@ func (in *invocation) dataFor(u unit) schema.Datum {
 // expand fills in a unit's step, and resolves its address against the page.
 func (in *invocation) expand(u unit) (schema.Step, error) {
 	s, err := u.step.Expand(in.lookUp(u))
+	if err == nil {
+		err = in.settleFiles(u, &s)
+	}
 	if err != nil || s.Target.URL == "" || s.Action != schema.ActNavigate && s.Action != schema.ActDownload {
 		return s, err
 	}

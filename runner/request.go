@@ -47,6 +47,8 @@ type Settings struct {
 	Unattended bool `json:"unattended,omitempty"`
 	// Login shares a login between runs as session.name does, where the task names none.
 	Login string `json:"login,omitempty"`
+	// Confine, if set, limits what the task can reach. It stays with the run until that has finished.
+	Confine *Confinement `json:"confine,omitempty"`
 }
 
 // Machine is what the caller's environment says about the browser.
