@@ -76,15 +76,17 @@ func (in *invocation) eachUnits(each *schema.Step, yield func(unit) bool) bool {
 // items yields the items of an each, with the prefix of their steps' keys. Two items of one name stay two.
 func (in *invocation) items(each *schema.Step) iter.Seq2[string, schema.Datum] {
 	return func(yield func(string, schema.Datum) bool) {
-		seen := map[string]int{}
+		seen, taken := map[string]int{}, map[string]bool{}
 		for i, item := range in.itemsOf(each) {
 			name := fmt.Sprint(i)
 			if field, has := item.Get(each.Key); has && each.Key != "" {
 				name = in.session.masker.Mask(field.String())
 			}
-			if seen[name]++; seen[name] > 1 {
-				name += fmt.Sprint(" #", seen[name])
+			// A numbered name may be another item's own.
+			for base := name; taken[name]; name = fmt.Sprint(base, " #", seen[base]+1) {
+				seen[base]++
 			}
+			taken[name] = true
 			if !yield(fmt.Sprintf("%s[%s].", each.ID, name), item) {
 				return
 			}
@@ -106,32 +108,55 @@ func (in *invocation) itemsOf(each *schema.Step) []schema.Datum {
 // joinItems returns an each's data: each item's record, joined by what its steps extracted.
 func (in *invocation) joinItems(each *schema.Step) schema.Datum {
 	records := []schema.Datum{}
-	for prefix, record := range in.items(each) {
+	for prefix, item := range in.items(each) {
+		record := item
 		if record.Record == nil {
 			record = schema.Datum{}.With("item", record)
 		}
 		for _, s := range each.Steps {
-			record = join(record, s, in.log.steps[prefix+s.ID])
+			done := in.log.steps[prefix+s.ID]
+			if s.Action == schema.ActDownload {
+				record = record.With(s.ID, in.fileOf(unit{step: s, each: each, item: item, prefix: prefix}, done))
+			} else if s.Action == schema.ActExtract {
+				record = join(record, s, done)
+			}
 		}
 		records = append(records, record)
 	}
 	return schema.Datum{List: records}
 }
 
+// fileOf returns where an item's download is, also where it was skipped for being there already.
+func (in *invocation) fileOf(u unit, done *stepEntry) schema.Datum {
+	if done != nil && done.Result.File != nil {
+		return schema.Datum{Text: &done.Result.File.Path}
+	}
+	if s, err := in.expand(u); err == nil && s.IfExists == "skip" && unreadable(resolve(in.dir(), s.SaveAs)) == "" {
+		return schema.Datum{Text: &s.SaveAs}
+	}
+	return schema.Datum{}
+}
+
 // join adds a step's find to an item's record. The fields of a single record become the item's own,
 // unless one has a name that is taken.
 func join(record schema.Datum, s schema.Step, done *stepEntry) schema.Datum {
-	switch {
-	case s.Action == schema.ActDownload && done != nil && done.Result.File != nil:
-		return record.With(s.ID, schema.Datum{Text: &done.Result.File.Path})
-	case s.Action != schema.ActExtract:
-		return record
-	case done == nil || done.Data == nil:
-		return record.With(s.ID, schema.Datum{})
-	case len(done.Data.List) != 1 || done.Data.List[0].Record == nil || len(s.Target.Fields) == 0:
-		return record.With(s.ID, *done.Data)
+	var found schema.Datum
+	var fields []schema.Member
+	if done != nil && done.Data != nil {
+		found = *done.Data
 	}
-	for _, field := range done.Data.List[0].Record {
+	switch {
+	case len(s.Target.Fields) > 0 && len(found.List) == 1 && found.List[0].Record != nil:
+		fields = found.List[0].Record
+	case len(s.Target.Fields) > 0 && found.List == nil:
+		// An item whose step was skipped has the same columns as the others.
+		for _, field := range s.Target.Fields {
+			fields = append(fields, schema.Member{Name: field.Name})
+		}
+	default:
+		return record.With(s.ID, found)
+	}
+	for _, field := range fields {
 		if _, taken := record.Get(field.Name); taken {
 			field.Name = s.ID + "." + field.Name
 		}
