@@ -1,4 +1,5 @@
 // What activating a control would send: its form, its draft, and the values that must still be in it.
+import { bridge, signal } from "./bridge.js";
 import { groupOf, labelOf, shorten } from "./describe.js";
 import { HIDDEN_VALUE, heldValue, isField } from "./fields.js";
 import { labelTextsOf, nameOf } from "./names.js";
@@ -173,6 +174,8 @@ export function sentForm(form) {
 export function resendForm() {
   const form = lastSentForm?.deref();
   if (!form?.isConnected) return false;
+  // The tracer does not see a call from this world, and the draft must read as it did.
+  signal({ kind: "form", epoch: bridge.epoch, ...sentForm(form) });
   HTMLFormElement.prototype.submit.call(form);
   return true;
 }
