@@ -57,6 +57,36 @@ func (t *Tab) Click(ctx context.Context, at Point, button Button, count int) err
 	return t.dispatch(ctx, events)
 }
 
+// Grab moves the pointer, and holds the left button down.
+func (t *Tab) Grab(ctx context.Context, at Point) error {
+	return t.dispatch(ctx, []proto.Request{
+		mouse(proto.InputDispatchMouseEventTypeMouseMoved, at, "", 0),
+		mouse(proto.InputDispatchMouseEventTypeMousePressed, at, Left, 1),
+	})
+}
+
+// DragTo moves the pointer with the button down. Where that starts a native drag, the browser
+// turns the moves and the release into drag events, with their data.
+func (t *Tab) DragTo(ctx context.Context, at Point) error {
+	return t.dispatch(ctx, []proto.Request{mouse(proto.InputDispatchMouseEventTypeMouseMoved, at, Left, 0)})
+}
+
+// Drop lets the button go.
+func (t *Tab) Drop(ctx context.Context, at Point) error {
+	return t.dispatch(ctx, []proto.Request{mouse(proto.InputDispatchMouseEventTypeMouseReleased, at, Left, 1)})
+}
+
+// CancelDrag ends a drag where it began. A release that counts as no click activates nothing there.
+func (t *Tab) CancelDrag(ctx context.Context, origin Point) error {
+	if err := t.DragTo(ctx, origin); err != nil {
+		return err
+	}
+	return t.dispatch(ctx, []proto.Request{
+		proto.InputCancelDragging{},
+		mouse(proto.InputDispatchMouseEventTypeMouseReleased, origin, Left, 0),
+	})
+}
+
 // Press presses a key with its modifiers, and lets go.
 func (t *Tab) Press(ctx context.Context, chord Chord) error {
 	return t.dispatch(ctx, chord.events())

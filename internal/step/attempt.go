@@ -36,6 +36,7 @@ var actions = map[schema.Action]func(*attempt) error{
 	schema.ActRightClick:  (*attempt).click,
 	schema.ActDelete:      (*attempt).click,
 	schema.ActHover:       (*attempt).hover,
+	schema.ActDrag:        (*attempt).drag,
 	schema.ActType:        (*attempt).fill,
 	schema.ActFill:        (*attempt).fill,
 	schema.ActClear:       (*attempt).fill,

@@ -19,11 +19,17 @@ type extraction struct {
 		Rows  [][]*string
 	}
 	Ambiguous []string
+	// Places holds the place of each item, where they were asked for, and Area is what scrolls them.
+	Places []rowPlace
+	Area   scrollArea
 }
 
 func (a *attempt) extract() error {
 	if !a.hasTarget() {
 		return a.extractPage()
+	}
+	if a.step.Target.Next != "" {
+		return a.collect()
 	}
 	return a.inspect(func(l located) ([]schema.Evidence, error) {
 		items, listed, err := a.readItems(l.elements)
@@ -67,10 +73,6 @@ func (a *attempt) extractPage() error {
 
 // readItems reads each element. listed says that they are a list however many there are.
 func (a *attempt) readItems(elements []browser.Element) (items []schema.Datum, listed bool, err error) {
-	request, err := a.extractRequest()
-	if err != nil {
-		return nil, false, err
-	}
 	items, listed = []schema.Datum{}, len(a.step.Target.Fields) > 0
 	for len(elements) > 0 {
 		w := elements[0].World
@@ -78,25 +80,39 @@ func (a *attempt) readItems(elements []browser.Element) (items []schema.Datum, l
 		if n < 0 {
 			n = len(elements)
 		}
-		var e *extraction
-		request["refs"], elements = refsByWorld(elements[:n])[w], elements[n:]
-		if err := w.Call(a.ctx, "extract", request, &e); err != nil {
+		e, err := a.readIn(elements[:n], false)
+		if err != nil {
 			return nil, false, err
-		} else if e == nil {
-			return nil, false, browser.ErrGone
 		}
+		elements = elements[n:]
 		if len(items) == 0 {
 			a.report.Element = e.Label
 		}
 		items, listed = append(items, e.items()...), listed || e.Records != nil
-		for _, name := range e.Ambiguous {
-			a.warn("the field %s matches several different texts in a record; the first was taken", name)
-		}
 	}
 	if attribute := a.step.Target.Attribute; attribute != "" && !listed && !slices.ContainsFunc(items, func(d schema.Datum) bool { return d.Text != nil }) {
 		return nil, false, fail(schema.VerificationFailed, "%s has no attribute %s", a.report.Element, attribute)
 	}
 	return items, listed, nil
+}
+
+// readIn reads elements of one document; with placed, also where they lie.
+func (a *attempt) readIn(elements []browser.Element, placed bool) (e *extraction, err error) {
+	request, err := a.extractRequest()
+	if err != nil {
+		return nil, err
+	}
+	w := elements[0].World
+	request["refs"], request["placed"] = refsByWorld(elements)[w], placed
+	if err := w.Call(a.ctx, "extract", request, &e); err != nil {
+		return nil, err
+	} else if e == nil {
+		return nil, browser.ErrGone
+	}
+	for _, name := range e.Ambiguous {
+		a.warn("the field %s matches several different texts in a record; the first was taken", name)
+	}
+	return e, nil
 }
 
 func (a *attempt) extractRequest() (args, error) {

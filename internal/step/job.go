@@ -37,6 +37,8 @@ type Job struct {
 	earlier []schema.Evidence
 	// chosen are the options that a select picked.
 	chosen []Option
+	// dropZone is the document in which a drag ends.
+	dropZone *browser.World
 	// repeating says that the input's form was cancelled unsent, and that the page must hear it again.
 	repeating bool
 

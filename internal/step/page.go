@@ -49,6 +49,9 @@ type Page struct {
 		results int
 	}
 
+	// collected is what an extraction over many pages has read, until its step passes.
+	collected *collection
+
 	mu sync.Mutex
 	// ledger is nil between invocations.
 	ledger Ledger

@@ -3,12 +3,14 @@ import { liftPoint } from "./aim.js";
 import { askTracer, bridge, catchUp, nextFrame, signal } from "./bridge.js";
 import { readChoices, selectNative } from "./choices.js";
 import { describeAll, nearestControls, shorten } from "./describe.js";
+import { beginDrag, dragOutcome, dropPoint, holdPointer } from "./drag.js";
 import { exposed } from "./exposure.js";
 import { extractAll } from "./extract.js";
 import { resetToggle, setPicked } from "./fields.js";
 import { findAll, frameStates, inOrder, relatedRefs } from "./find.js";
 import { draftOf, resendForm, sentForm, stepsStillEntered } from "./form.js";
 import { armGuard, disarmGuard, listenForInput, tightenGuard } from "./guard.js";
+import { pagerFacts } from "./lists.js";
 import { observe } from "./observe.js";
 import { outline } from "./outline.js";
 import { prepareTarget } from "./prepare.js";
@@ -95,6 +97,11 @@ export function install(channel) {
     resetToggle,
     resendForm,
     stepsStillEntered,
+    beginDrag,
+    holdPointer,
+    dropPoint,
+    dragOutcome,
+    pager: looking(pagerFacts),
     scrollArea,
     scrollOnward,
     saveStorage,

@@ -2,6 +2,7 @@
 import { labelOf } from "./describe.js";
 import { HIDDEN_VALUE, heldValue, isField } from "./fields.js";
 import { bestMatches } from "./find.js";
+import { placesOf } from "./lists.js";
 import { elementOf } from "./refs.js";
 import { holdsPassword, roleOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
@@ -79,9 +80,10 @@ function isHeaderRow(row) {
 
 /**
  * @param {Element} table
+ * @param {Element[]} holders Gets a cell of each record.
  * @returns {Records}
  */
-function tableRecords(table) {
+function tableRecords(table, holders) {
   const grid = gridOf(cellsByRow(table));
   const firstData = grid.findIndex((row) => !isHeaderRow(row));
   const head = firstData < 0 ? grid : grid.slice(0, firstData);
@@ -96,6 +98,7 @@ function tableRecords(table) {
     return name;
   });
   const rows = grid.slice(head.length).map((row) => names.map((_, x) => (row[x] ? visibleText(row[x]) : null)));
+  for (const row of grid.slice(head.length)) holders.push(row[row.length - 1]);
   return { names, rows };
 }
 
@@ -115,19 +118,27 @@ function fieldContent(el, { name, candidates, attribute }, ambiguous) {
   return css && CSS.supports(`selector(:is(${css}))`) && el.matches(`:is(${css})`) ? contentOf(el, attribute) : null;
 }
 
-/** @param {{refs: number[], attribute?: string, fields?: FieldSpec[]}} request */
-export function extractAll({ refs, attribute, fields }) {
+/** @param {{refs: number[], attribute?: string, fields?: FieldSpec[], placed?: boolean}} request */
+export function extractAll({ refs, attribute, fields, placed }) {
   const elements = refs.map(elementOf).filter((el) => el !== null);
   if (elements.length < refs.length) return null;
   const label = labelOf(elements[0]);
+  const about = (/** @type {Element[]} */ holders) => ({ label, ...(placed && placesOf(holders)) });
   if (fields?.length) {
     /** @type {Set<string>} */
     const ambiguous = new Set();
     const rows = elements.map((el) => fields.map((field) => fieldContent(el, field, ambiguous)));
-    return { label, records: [{ names: fields.map(({ name }) => name), rows }], ambiguous: [...ambiguous] };
+    return {
+      ...about(elements),
+      records: [{ names: fields.map(({ name }) => name), rows }],
+      ambiguous: [...ambiguous],
+    };
   }
   if (!attribute && elements.every((el) => el.matches("table") || TABLE_ROLE.test(roleOf(el)))) {
-    return { label, records: elements.map(tableRecords) };
+    /** @type {Element[]} */
+    const holders = [];
+    const records = elements.map((table) => tableRecords(table, holders));
+    return { ...about(holders), records };
   }
-  return { label, texts: elements.map((el) => contentOf(el, attribute)) };
+  return { ...about(elements), texts: elements.map((el) => contentOf(el, attribute)) };
 }

@@ -5,7 +5,7 @@ import { allElements, closestAcross, duringLook } from "./tree.js";
 import { isReachable, isVisible } from "./visibility.js";
 
 /** @param {Element} el */
-function scrolls(el) {
+export function scrolls(el) {
   if (el.scrollHeight <= el.clientHeight + 1) return false;
   return el === document.scrollingElement || /auto|scroll/.test(getComputedStyle(el).overflowY);
 }

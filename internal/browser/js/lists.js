@@ -1,0 +1,64 @@
+// What leads through a long list: its pager, and the places of its rows in what scrolls them.
+import { elementOf, refOf } from "./refs.js";
+import { isDisabled, isInteractive } from "./roles.js";
+import { scrolls } from "./scroll.js";
+import { visibleText } from "./text.js";
+import { attrOf, closestAcross, containsAcross, parentOf, queryAll } from "./tree.js";
+
+/** A link cannot be disabled, so pages say it in a class, of the link or of the item around it. */
+const DISABLED_CLASS = /(^|[\s_-])disabled($|\s)/i;
+
+/** @param {Element} control */
+function looksDisabled(control) {
+  const parent = parentOf(control);
+  const marked = [control, ...(parent?.childElementCount === 1 ? [parent] : [])].some(
+    (el) => DISABLED_CLASS.test(attrOf(el, "class") ?? "") || attrOf(el, "disabled") !== null,
+  );
+  return marked || isDisabled(control);
+}
+
+/**
+ * What is written around a pager, and which of its pages is marked as the current one.
+ * @param {Element} control
+ */
+function positionAround(control) {
+  const own = visibleText(control);
+  const numbered = closestAcross(control, (up) => /\d/.test(visibleText(up).replace(own, ""))) ?? control;
+  const current = queryAll("[aria-current]:not([aria-current=false]),.active,.current", numbered);
+  return [numbered, ...current].map(visibleText).join("\n");
+}
+
+/** @param {{ref: number, wasInteractive: boolean}} request */
+export function pagerFacts({ ref, wasInteractive }) {
+  const el = elementOf(ref);
+  if (!el) return {};
+  const inner = queryAll("a,button", el);
+  const control = closestAcross(el, isInteractive) ?? (inner.length === 1 ? inner[0] : el);
+  const interactive = isInteractive(control);
+  const linked = control instanceof HTMLAnchorElement && !/^(#?$|#!|javascript:)/.test(attrOf(control, "href") ?? "");
+  let end = "";
+  if (looksDisabled(control)) end = "and the pager is disabled";
+  else if (wasInteractive && !interactive) end = "and the pager is no longer a link";
+  return { end, interactive, address: linked ? control.href : "", position: positionAround(control) };
+}
+
+/**
+ * Where each row lies in the content of what scrolls the list. A pinned row, such as a header, stays in view.
+ * @param {Element[]} rows
+ */
+export function placesOf(rows) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const around = rows.length ? parentOf(rows[rows.length >> 1]) : null;
+  const area = (around && closestAcross(around, scrolls)) ?? page;
+  const origin = (area === page ? 0 : area.getBoundingClientRect().top + area.clientTop) - area.scrollTop;
+  const sticks = (/** @type {Element} */ up) => up === area || /^(sticky|fixed)$/.test(getComputedStyle(up).position);
+  const places = rows.map((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    const holder = closestAcross(row, sticks) ?? area;
+    // What holds all the rows pins none of them.
+    const alone =
+      holder !== area && !(containsAcross(holder, rows[0]) && containsAcross(holder, rows[rows.length - 1]));
+    return { top: top - origin, bottom: bottom - origin, pinned: alone || !containsAcross(area, row) };
+  });
+  return { places, area: { ref: refOf(area), top: area.scrollTop, height: area.clientHeight, all: area.scrollHeight } };
+}

@@ -1,0 +1,183 @@
+package step
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"webworks/internal/browser"
+	"webworks/schema"
+)
+
+const (
+	// A list that shows no sign of work for this long, at the end of its rows, has no more.
+	scrollPatience = 700 * time.Millisecond
+	// screenful is the part of a screen that one move scrolls by.
+	screenful = 0.9
+)
+
+// rowPlace is where a row lies in the content of what scrolls it.
+type rowPlace struct {
+	Top, Bottom float64
+	Pinned      bool
+}
+
+// scrollArea is what scrolls a list: how far it is scrolled, how much it shows, and how much it holds.
+type scrollArea struct {
+	Ref              int
+	Top, Height, All float64
+}
+
+type placedRow struct {
+	rowPlace
+	item schema.Datum
+	key  string
+}
+
+// unrolling reads a list that draws, or loads, its rows as it is scrolled.
+type unrolling struct {
+	*attempt
+	*collection
+	world  *browser.World
+	area   scrollArea
+	pinned []schema.Datum
+	placed []placedRow
+	// grewAt is when the list last showed more, or was moved on through its rows.
+	grewAt time.Time
+}
+
+// gather reads from the top of the list to its end, and says what ended it.
+func (u *unrolling) gather() (string, error) {
+	if err := u.until(func() error { _, err := u.window(); return err }); err != nil {
+		return "", err
+	}
+	for to, more := 0.0, true; more; {
+		if err := u.until(func() error { return u.moveTo(to) }); err != nil {
+			return "", err
+		}
+		err := u.until(func() (err error) {
+			to, more, err = u.readOn()
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	if u.atMaxPages(u.collection) {
+		return "which is max_pages", nil
+	}
+	return "and scrolling shows no more", nil
+}
+
+func (u *unrolling) moveTo(top float64) error {
+	u.renewTime()
+	move := func(*browser.Tab) error {
+		u.world.Tell("tracer", args{"epoch": u.job.watch.Epoch})
+		return u.world.Call(u.ctx, "scrollArea", args{"ref": u.area.Ref, "to": "", "by": top - u.area.Top}, nil)
+	}
+	// Where the step is a side effect, its scrolling is one, however far it goes.
+	if u.effectClass() == "" {
+		u.renewWatch()
+	}
+	return u.send(ready{}, move)
+}
+
+// window reads the rows that are drawn now, from top to bottom: a list that reuses its elements has them in any order.
+func (u *unrolling) window() ([]placedRow, error) {
+	l, err := u.locateAll("", "")
+	if err != nil {
+		return nil, err
+	}
+	if u.world = l.elements[0].World; len(refsByWorld(l.elements)) > 1 {
+		return nil, fail(schema.SelectorCollision, "%s matches in several frames, and only one list can be scrolled. Narrow it with within", l.query)
+	}
+	e, err := u.readIn(l.elements, true)
+	if err != nil {
+		return nil, err
+	}
+	u.area, u.report.Element = e.Area, cmp.Or(u.report.Element, e.Label)
+	var rows []placedRow
+	items := e.items()
+	for i, key := range keysOf(items) {
+		rows = append(rows, placedRow{e.Places[i], items[i], key})
+	}
+	slices.SortStableFunc(rows, func(x, y placedRow) int { return cmp.Compare(math.Round(x.Top), math.Round(y.Top)) })
+	return rows, nil
+}
+
+// readOn adds the rows in view, and returns where to scroll next.
+func (u *unrolling) readOn() (to float64, more bool, err error) {
+	if _, err := u.atRest(); err != nil {
+		return 0, false, err
+	}
+	rows, err := u.window()
+	if err != nil {
+		return 0, false, err
+	}
+	u.add(rows)
+	if u.atMaxPages(u.collection) {
+		return 0, false, nil
+	}
+	area := u.area
+	to = min(area.Top+area.Height*screenful, area.All-area.Height)
+	// While the last known row stays in view, none can be passed over.
+	if n := len(u.placed); n > 0 && min(to, u.placed[n-1].Top) >= area.Top+1 {
+		u.grewAt = time.Now()
+		return min(to, u.placed[n-1].Top), true, nil
+	}
+	atBottom := to < area.Top+1
+	if time.Since(u.grewAt) < scrollPatience && !u.expired() {
+		return 0, false, fail(schema.Timeout, "the list may not have ended")
+	}
+	if !atBottom && to+area.Height >= area.All-1 {
+		// Reaching the very end is what makes some lists load more.
+		u.grewAt = time.Now()
+	}
+	return to, !atBottom, nil
+}
+
+func (u *unrolling) add(rows []placedRow) {
+	for _, row := range rows {
+		if row.Pinned && u.pages == 0 {
+			u.pinned = append(u.pinned, row.item)
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(r placedRow) bool { return r.Pinned })
+	before := len(u.placed)
+	if before > 0 && len(rows) > 0 && rows[0].Top > u.placed[before-1].Bottom+u.area.Height {
+		u.warn("more than a screen of the list after result %d showed no match", before)
+	}
+	if u.placed = splice(u.placed, rows); len(u.placed) > before || u.pages == 0 {
+		u.pages, u.grewAt = u.pages+1, time.Now()
+		u.renewTime()
+	}
+	u.items = append(u.items[:0], u.pinned...)
+	for _, row := range u.placed {
+		u.items = append(u.items, row.item)
+	}
+}
+
+// splice lays a window of rows over the known ones. Content alone would merge rows that are equal,
+// and places alone shift as a list corrects its estimates, so it takes the nearest place at which
+// the contents agree. Where none does, rows have changed, and places decide.
+func splice(known, window []placedRow) []placedRow {
+	if len(window) == 0 || len(known) == 0 {
+		return append(known, window...)
+	}
+	top := window[0].Top
+	at := slices.IndexFunc(known, func(r placedRow) bool { return (r.Top+r.Bottom)/2 >= top })
+	nearest := window[len(window)-1].Bottom - top
+	if at < 0 {
+		at, nearest = len(known), math.Abs(top-known[len(known)-1].Bottom)
+	}
+	for i, row := range known {
+		n := min(len(known)-i, len(window))
+		distance := math.Abs(row.Top - top)
+		// Of the rows that stand side by side, the window begins with the first.
+		if distance < nearest && slices.EqualFunc(known[i:i+n], window[:n], func(x, y placedRow) bool { return x.key == y.key }) {
+			at, nearest = i, distance
+		}
+	}
+	return slices.Concat(known[:at], window, known[min(len(known), at+len(window)):])
+}
