@@ -175,7 +175,7 @@ func (in *invocation) openTabs(ctx context.Context, a *anchor) error {
 func (in *invocation) replayUnit(ctx context.Context, u unit, required bool) error {
 	done := in.log.steps[u.key]
 	wrote := in.log.effectOf(u.key) != nil
-	changesPage := !isOneOf(u.step.Action, schema.ActExtract, schema.ActAssert, schema.ActScreenshot, schema.ActSnapshot, schema.ActDownload, schema.ActEach)
+	changesPage := u.step.Target.Next != "" || !isOneOf(u.step.Action, schema.ActExtract, schema.ActAssert, schema.ActScreenshot, schema.ActSnapshot, schema.ActDownload, schema.ActEach)
 	if done.Result.Status != schema.Passed || !changesPage || wrote && (!required || !typesText(u.step) && u.step.Action != schema.ActSelect) {
 		return nil
 	}
