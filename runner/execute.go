@@ -34,6 +34,17 @@ func (t *timeLimit) suspend() (resume func()) {
 	}
 }
 
+// limitTime starts the task's time limit.
+func (in *invocation) limitTime(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	limit := time.Duration(in.task.Constraints.TimeoutSeconds) * time.Second
+	in.clock = &timeLimit{time.AfterFunc(limit, func() { cancel(errTimeLimit) }), time.Now().Add(limit)}
+	return ctx, func() {
+		in.clock.timer.Stop()
+		cancel(nil)
+	}
+}
+
 func (in *invocation) execute(ctx context.Context) error {
 	if b := in.withheldSecrets(); b != nil {
 		return b
@@ -48,11 +59,8 @@ func (in *invocation) execute(ctx context.Context) error {
 		return &block{category: schema.MissingCredentials, next: strings.Join(unset, "=… ") + "=… " + in.command("resume"),
 			question: fmt.Sprintf("The task needs %s from the environment. Set it, and resume.", listed(unset))}
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	limit := time.Duration(in.task.Constraints.TimeoutSeconds) * time.Second
-	in.clock = &timeLimit{time.AfterFunc(limit, func() { cancel(errTimeLimit) }), time.Now().Add(limit)}
-	defer in.clock.timer.Stop()
+	ctx, stop := in.limitTime(ctx)
+	defer stop()
 
 	if err := in.takePage(ctx); err != nil {
 		return err

@@ -110,11 +110,16 @@ func (in *invocation) open(ctx context.Context) error {
 	if err := in.decide(); err != nil {
 		return err
 	}
-	if in.bundle, err = bundle.Open(in.dir(), bundlePath(in.log.begin.RunID)); err != nil {
+	if err := in.openBundle(); err != nil {
 		return err
 	}
 	in.events(Event{RunID: in.log.begin.RunID})
 	return in.writeStateFile(schema.StatusRunning)
+}
+
+func (in *invocation) openBundle() (err error) {
+	in.bundle, err = bundle.Open(in.dir(), bundlePath(in.log.begin.RunID))
+	return err
 }
 
 func bundlePath(runID string) string { return filepath.Join(DataFolder, "runs", runID) }

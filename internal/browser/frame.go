@@ -124,6 +124,13 @@ func (f *Frame) URL() string {
 	return f.url
 }
 
+// FrameURLs returns the addresses of the frames inside the tab.
+func (t *Tab) FrameURLs() (urls []string) {
+	defer t.lock()()
+	t.main.walk(func(f *Frame) { urls = append(urls, f.url) })
+	return urls[1:]
+}
+
 // World returns the page script of the frame's present document, or ErrGone between two documents.
 func (f *Frame) World() (*World, error) {
 	defer f.tab.lock()()

@@ -59,6 +59,7 @@ func (p *program) app() *cli.App {
 		p.validateCommand(), p.initCommand(), p.schemaCommand(), p.doctorCommand(),
 		{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
 	}
+	commands = append(commands, p.liveCommands()...)
 	for _, c := range commands {
 		c.Flags = append(c.Flags, jsonFlag())
 		c.HideHelpCommand, c.OnUsageError = true, usageError

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"webworks/internal/live"
 	"webworks/runner"
 	"webworks/schema"
 )
@@ -10,7 +11,8 @@ import (
 //
 // Hosts of other builds get Stop and Sweep too, so those keep their names.
 type call struct {
-	Run *runner.Request `json:",omitempty"`
+	Run  *runner.Request `json:",omitempty"`
+	Live *live.Command   `json:",omitempty"`
 	// Detach lets the run go on without its client.
 	Detach bool `json:",omitempty"`
 	// Keep holds the host, and its browsers, until the client goes away.
@@ -25,5 +27,6 @@ type call struct {
 // was accepted; a client that gets none may safely try again.
 type message struct {
 	Event  *runner.Event  `json:",omitempty"`
+	Reply  *live.Reply    `json:",omitempty"`
 	Result *schema.Result `json:",omitempty"`
 }

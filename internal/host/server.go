@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"webworks/internal/live"
 	"webworks/runner"
 )
 
@@ -24,6 +25,7 @@ type server struct {
 	place    place
 	listener net.Listener
 	runner   *runner.Runner
+	sessions *live.Sessions
 	// stop interrupts every call.
 	stop context.CancelFunc
 
@@ -50,6 +52,7 @@ func Serve(ctx context.Context, dir string) error {
 		return errors.Join(err, profiles.remove())
 	}
 	s.runner = runner.New(runner.Config{Dir: dir, Scratch: profiles.path, OnIdle: func() { s.leave(false) }})
+	s.sessions = live.NewSessions(s.runner, dir, func() { s.leave(false) })
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 	context.AfterFunc(ctx, func() { s.leave(true) })
@@ -99,7 +102,7 @@ func (s *server) admit() bool {
 func (s *server) leave(force bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.leaving || !force && (s.calls > 0 || s.runner.Waiting() > 0) {
+	if s.leaving || !force && (s.calls > 0 || s.runner.Waiting()+s.sessions.Count() > 0) {
 		return
 	}
 	s.leaving = true
@@ -132,6 +135,8 @@ func (s *server) handle(ctx context.Context, conn net.Conn) (stopper bool) {
 	case c.Keep:
 		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 		_, _ = io.Copy(io.Discard, conn)
+	case c.Live != nil && !deaf:
+		send(message{Reply: s.serveLive(ctx, conn, *c.Live)})
 	case c.Run != nil && c.Run.Task != nil && !deaf:
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

@@ -103,10 +103,11 @@ func (p *Page) try(outer context.Context, job *Job, profile schema.Profile, act 
 	defer a.watchdog(cancel)()
 
 	var err error
-	if a.verify, err = compile(a.step.Verify); err == nil {
-		if err = a.releaseHolds(); err == nil {
-			err = act(a)
-		}
+	if a.verify, err = compile(a.step.Verify); err == nil && !job.glancing {
+		err = a.releaseHolds()
+	}
+	if err == nil {
+		err = act(a)
 	}
 	a.disarm()
 	job.Report.Stored = job.Report.Stored || job.watch != nil && job.watch.Activity().Stored

@@ -35,6 +35,8 @@ type Job struct {
 	input input
 	// earlier is the evidence of a finished part of the step, such as the typing of a search.
 	earlier []schema.Evidence
+	// glancing says that the job is a look that is no step, and need not wait for a held write.
+	glancing bool
 	// chosen are the options that a select picked.
 	chosen []Option
 	// dropZone is the document in which a drag ends.

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,12 +12,25 @@ import (
 	"webworks/schema"
 )
 
-// outlineNode is one line of an outline, as js/outline.js makes it.
-type outlineNode struct {
-	Depth, Ref             int
+// Mechanism is how an outline is made.
+type Mechanism string
+
+// Our own roles and names are much the faster; the browser's accessibility tree is the reference.
+// Auto, and the empty value, take the first that works.
+const (
+	Own    Mechanism = "own"
+	Native Mechanism = "native"
+	Auto   Mechanism = "auto"
+)
+
+// Line is one node of an accessibility outline.
+type Line struct {
+	Depth                  int
 	Role, Name, Value, URL string
 	States                 map[string]string
-	Interactive, Frame     bool
+	Interactive            bool
+	// Ref is empty for a text.
+	Ref string
 }
 
 func (a *attempt) snapshot() error {
@@ -38,49 +52,80 @@ func (a *attempt) snapshot() error {
 	return a.record(a.recordPath("snapshots", ".yaml"), []byte(text))
 }
 
-// Outline returns the accessibility outline below root, or of the whole page, with secrets masked.
-func (p *Page) Outline(ctx context.Context, root browser.Element) (text string, err error) {
-	if root.World == nil {
-		if root.World, err = p.top(); err != nil {
-			return "", err
-		}
+// Outline returns the outline below root, or of the whole page, as a text with secrets masked and no refs.
+func (p *Page) Outline(ctx context.Context, root browser.Element) (string, error) {
+	lines, err := p.lines(ctx, root, Auto, func(browser.Element, string) string { return "" })
+	if err != nil {
+		return "", err
 	}
 	var b strings.Builder
-	if err := writeOutline(ctx, &b, root, 0); err != nil {
-		return "", err
+	for _, line := range lines {
+		b.WriteString(strings.Repeat("  ", line.Depth) + line.String() + "\n")
 	}
 	if b.Len() == 0 {
 		b.WriteString("- document (empty)\n")
 	}
-	return p.rules.Load().Secrets.MaskOutline(b.String()), nil
+	return b.String(), nil
 }
 
-func writeOutline(ctx context.Context, b *strings.Builder, root browser.Element, indent int) error {
-	var nodes []outlineNode
-	if err := root.World.Call(ctx, "outline", args{"ref": root.Ref}, &nodes); err != nil {
-		return err
+// Lines returns the outline below root, or of the whole page, with secrets masked and a ref for each element.
+func (p *Page) Lines(ctx context.Context, root browser.Element, how Mechanism) ([]Line, error) {
+	p.refs.prune()
+	return p.lines(ctx, root, how, p.refs.of)
+}
+
+func (p *Page) lines(ctx context.Context, root browser.Element, how Mechanism, refOf func(browser.Element, string) string) (lines []Line, err error) {
+	if root.World == nil {
+		if root.World, err = p.top(); err != nil {
+			return nil, err
+		}
 	}
-	children := root.World.Children(ctx)
+	nodes, err := outlineOf(ctx, root, how)
+	if err != nil {
+		return nil, err
+	}
+	mask, children := p.rules.Load().Secrets.Mask, root.World.Children(ctx)
 	for _, n := range nodes {
-		b.WriteString(strings.Repeat("  ", indent+n.Depth) + "- " + n.String() + "\n")
+		line := Line{Depth: n.Depth, Role: n.Role, Name: mask(n.Name), Value: mask(n.Value), URL: mask(n.URL), States: n.States, Interactive: n.Interactive}
+		if n.Ref != 0 {
+			line.Ref = refOf(browser.Element{World: root.World, Ref: n.Ref}, n.Name)
+		}
+		lines = append(lines, line)
 		i := slices.IndexFunc(children, func(c browser.Child) bool { return n.Frame && c.Owner == n.Ref && c.World != nil })
 		if i < 0 {
 			continue
 		}
-		if err := writeOutline(ctx, b, browser.Element{World: children[i].World}, indent+n.Depth+1); err != nil && !isGone(err) {
-			return err
+		limited, cancel := context.WithTimeoutCause(ctx, 5*frameLimit, errFrameSilent)
+		inner, err := p.lines(limited, browser.Element{World: children[i].World}, how, refOf)
+		if cancel(); err != nil && !isGone(err) && !errors.Is(err, errFrameSilent) {
+			return nil, err
+		}
+		for _, line := range inner {
+			line.Depth += n.Depth + 1
+			lines = append(lines, line)
 		}
 	}
-	return nil
+	return lines, nil
 }
 
-func (n outlineNode) String() string {
-	line := n.Role
-	if n.Name != "" {
-		line += fmt.Sprintf(" %q", n.Name)
+func outlineOf(ctx context.Context, root browser.Element, how Mechanism) (nodes []browser.OutlineNode, err error) {
+	if how != Native {
+		err = root.World.Call(ctx, "outline", args{"ref": root.Ref}, &nodes)
+		if err == nil || how == Own || isGone(err) || ctx.Err() != nil {
+			return nodes, err
+		}
 	}
-	for _, state := range slices.Sorted(maps.Keys(n.States)) {
-		switch value := n.States[state]; value {
+	return root.NativeOutline(ctx)
+}
+
+// String spells the line as agents know it, without its indentation.
+func (l Line) String() string {
+	line := "- " + l.Role
+	if l.Name != "" {
+		line += fmt.Sprintf(" %q", l.Name)
+	}
+	for _, state := range slices.Sorted(maps.Keys(l.States)) {
+		switch value := l.States[state]; value {
 		case "false":
 		case "true":
 			line += " [" + state + "]"
@@ -88,11 +133,14 @@ func (n outlineNode) String() string {
 			line += " [" + state + "=" + value + "]"
 		}
 	}
-	if n.URL != "" {
-		line += fmt.Sprintf(" [url=%q]", n.URL)
+	if l.Ref != "" {
+		line += " [ref=" + l.Ref + "]"
 	}
-	if n.Value != "" {
-		line += fmt.Sprintf(": %q", n.Value)
+	if l.URL != "" {
+		line += fmt.Sprintf(" [url=%q]", l.URL)
+	}
+	if l.Value != "" {
+		line += fmt.Sprintf(": %q", l.Value)
 	}
 	return line
 }

@@ -51,6 +51,7 @@ type Page struct {
 
 	// collected is what an extraction over many pages has read, until its step passes.
 	collected *collection
+	refs      refs
 
 	mu sync.Mutex
 	// ledger is nil between invocations.

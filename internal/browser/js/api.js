@@ -3,6 +3,7 @@ import { liftPoint } from "./aim.js";
 import { askTracer, bridge, catchUp, nextFrame, signal } from "./bridge.js";
 import { readChoices, selectNative } from "./choices.js";
 import { describeAll, nearestControls, shorten } from "./describe.js";
+import { bindAlias, detailsOf } from "./details.js";
 import { beginDrag, dragOutcome, dropPoint, holdPointer } from "./drag.js";
 import { exposed } from "./exposure.js";
 import { extractAll } from "./extract.js";
@@ -12,7 +13,7 @@ import { draftOf, resendForm, sentForm, stepsStillEntered } from "./form.js";
 import { armGuard, disarmGuard, listenForInput, tightenGuard } from "./guard.js";
 import { pagerFacts } from "./lists.js";
 import { observe } from "./observe.js";
-import { outline } from "./outline.js";
+import { learnRoles, outline, outlineAsTold } from "./outline.js";
 import { prepareTarget } from "./prepare.js";
 import { elementOf, refOf } from "./refs.js";
 import { scrollArea, scrollOnward } from "./scroll.js";
@@ -125,6 +126,10 @@ export function install(channel) {
     understand: looking(understand),
     wall: looking(wallOf),
     outline: looking((/** @type {{ref?: number}} */ request) => outline(rootOf(request), refOf)),
+    nativeOutline: looking((/** @type {{ref?: number}} */ request) => outlineAsTold(rootOf(request), refOf)),
+    learnRoles,
+    bindAlias: looking(bindAlias),
+    details: looking(detailsOf),
     excerpt: looking(() => shorten(visibleText(rootOf({})), 200)),
   };
 }

@@ -1,6 +1,6 @@
 // Finds the elements that one candidate matches.
+import { aliasedElement } from "./details.js";
 import { labelsOf, labelTextsOf, nameOf } from "./names.js";
-import { elementOf } from "./refs.js";
 import { isInteractive, roleOf, statesOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
 import { elementsWithText } from "./textsearch.js";
@@ -19,7 +19,6 @@ import { isLaidOut, isReachable, isVisible } from "./visibility.js";
  * @property {string} [attribute]
  * @property {number} [x]
  * @property {number} [y]
- * @property {number} [ref]
  */
 
 /**
@@ -163,7 +162,7 @@ function byStructure(candidate, root) {
     case "coords":
       return window === top ? [elementAt(candidate.x ?? 0, candidate.y ?? 0)] : [];
     case "ref":
-      return [elementOf(candidate.ref ?? 0)];
+      return [aliasedElement(value)];
     default:
       return queryAll(having(kind), root);
   }

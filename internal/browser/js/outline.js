@@ -34,6 +34,31 @@ const ROLES_SHOWN_BY_CONTENT = new Set(["row", "cell", "gridcell", "columnheader
 
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 
+/** @type {Map<Element, {role: string, name: string}>} The browser's accessibility tree, while an outline is made from it. */
+const toldByBrowser = new Map();
+
+/**
+ * @param {[string, string][]} facts The role and name of each element.
+ * @param {Element[]} elements
+ */
+export function learnRoles(facts, elements) {
+  for (const [i, [role, name]] of facts.entries()) toldByBrowser.set(elements[i], { role, name: collapse(name) });
+}
+
+/**
+ * As outline, with the roles and names that were learnt. What the tree leaves out, such as a
+ * restyled checkbox, keeps ours.
+ * @param {Element} root
+ * @param {(el: Element) => number} refOf
+ */
+export function outlineAsTold(root, refOf) {
+  try {
+    return outline(root, refOf);
+  } finally {
+    toldByBrowser.clear();
+  }
+}
+
 /**
  * The visible content of root, itself included, in document order.
  * @param {Element} root
@@ -113,7 +138,8 @@ function outlineElement(draft, el, owner) {
  */
 function outlineNodeOf(el, tag, owner) {
   const frame = tag === "iframe" || tag === "frame";
-  const role = frame ? "iframe" : roleOf(el);
+  const told = toldByBrowser.get(el);
+  const role = frame ? "iframe" : (told?.role ?? roleOf(el));
   const interactive = isInteractive(el) || looksClickable(el, tag);
   if (!interactive && (role === "" || PHRASING_ROLES.has(role))) return null;
   if (!isVisible(el) && !(FIELD_TAGS.has(tag) && isStyledControl(el))) return null;
@@ -121,7 +147,7 @@ function outlineNodeOf(el, tag, owner) {
   /** @type {OutlineNode} */
   const node = { depth: owner ? owner.depth + 1 : 0, role: role || "generic" };
   const labelled = attrOf(el, "aria-label") !== null || attrOf(el, "aria-labelledby") !== null;
-  const name = labelled || !ROLES_SHOWN_BY_CONTENT.has(role) ? nameOf(el) : "";
+  const name = labelled || !ROLES_SHOWN_BY_CONTENT.has(role) ? (told?.name ?? nameOf(el)) : "";
   if (name) node.name = name;
   const value = outlineValueOf(el, role);
   if (value) node.value = value;

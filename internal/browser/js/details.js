@@ -1,0 +1,81 @@
+// All that is worth knowing about one element, from which Go writes selectors for it.
+import { boxOf, shorten } from "./describe.js";
+import { HIDDEN_VALUE } from "./fields.js";
+import { labelTextsOf, nameOf } from "./names.js";
+import { elementOf } from "./refs.js";
+import { holdsPassword, roleOf } from "./roles.js";
+import { visibleText } from "./text.js";
+import { attrOf, closestAcross, nativeProperty, parentOf, tagOf } from "./tree.js";
+
+const ITEM_ROLE = /^(row|listitem|article|dialog|alertdialog|form|navigation|group)$/;
+const MAX_PATH = 12;
+
+/** @type {Map<string, number>} The refs that a caller knows elements of this document by. */
+const aliases = new Map();
+
+/** @param {string} name */
+export function aliasedElement(name) {
+  return elementOf(aliases.get(name) ?? 0);
+}
+
+/**
+ * Lets `ref=NAME` match an element, and says what that element is now.
+ * @param {{name: string, ref: number}} request
+ */
+export function bindAlias({ name, ref }) {
+  const el = elementOf(ref);
+  aliases.set(name, ref);
+  return el && { role: roleOf(el), name: nameOf(el) };
+}
+
+/**
+ * The way down to el within its own tree: each step's tag, id, classes and place among its like.
+ * @param {Element} el
+ */
+function pathTo(el) {
+  const path = [];
+  /** @type {Element | null} */
+  let at = el;
+  for (; at && at !== document.documentElement && path.length < MAX_PATH; at = nativeProperty(at, "parentElement")) {
+    const tag = tagOf(at);
+    const parent = nativeProperty(at, "parentNode");
+    const alike = parent ? [...nativeProperty(parent, "children")].filter((other) => tagOf(other) === tag) : [at];
+    const classes = (attrOf(at, "class") ?? "").split(/\s+/).filter(Boolean);
+    path.unshift({ tag, id: attrOf(at, "id") ?? "", classes, place: alike.length > 1 ? alike.indexOf(at) + 1 : 0 });
+  }
+  return path;
+}
+
+/** @param {Element | null} el */
+function briefText(el) {
+  return el ? shorten(visibleText(el)) : "";
+}
+
+/** @param {{ref: number}} request */
+export function detailsOf({ ref }) {
+  const el = elementOf(ref);
+  if (!el) return null;
+  const parent = parentOf(el);
+  const ancestors = [];
+  for (let up = parent; up; up = parentOf(up)) if (roleOf(up)) ancestors.unshift(roleOf(up));
+  const item = parent && closestAcross(parent, (up) => ITEM_ROLE.test(roleOf(up)));
+  const attributes = [...nativeProperty(el, "attributes")].map(({ name, value }) => [
+    name,
+    name === "value" && holdsPassword(el) ? HIDDEN_VALUE : shorten(value, 200),
+  ]);
+  return {
+    tag: tagOf(el),
+    role: roleOf(el),
+    name: nameOf(el),
+    text: briefText(el),
+    labels: labelTextsOf(el),
+    attributes: Object.fromEntries(attributes),
+    before: briefText(nativeProperty(el, "previousElementSibling")),
+    after: briefText(nativeProperty(el, "nextElementSibling")),
+    ancestors,
+    box: boxOf(el),
+    index: parent ? [...nativeProperty(parent, "children")].indexOf(el) : 0,
+    path: pathTo(el),
+    item: item && { role: roleOf(item), name: shorten(nameOf(item)), lines: visibleText(item).split("\n").slice(0, 4) },
+  };
+}

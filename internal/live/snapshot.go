@@ -1,0 +1,208 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"webworks/internal/browser"
+	"webworks/internal/step"
+	"webworks/schema"
+)
+
+const (
+	snapshotBytes = 20000
+	// changeBytes is what the answer to an action may spend on the page.
+	changeBytes = 2500
+	// A page that is between two documents for this long is not waited for.
+	viewLimit = 30 * time.Second
+)
+
+// view is the page at one moment, masked.
+type view struct {
+	url   string
+	tab   *browser.Tab
+	page  int
+	lines []step.Line
+}
+
+func (v view) sameDocument(other view) bool { return v.tab == other.tab && v.page == other.page }
+
+func (s *session) view(ctx context.Context, page *step.Page, how step.Mechanism) (v view, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, viewLimit, fmt.Errorf("the page does not answer. Try again, or run `%s`", s.command("close --force")))
+	defer cancel()
+	for {
+		changed := page.Context.Changed()
+		if v.tab, err = page.Context.Tab(); err != nil {
+			return v, err
+		}
+		v.lines, err = page.Lines(ctx, browser.Element{}, how)
+		if doc := v.tab.Document(); !errors.Is(err, browser.ErrGone) {
+			v.url, v.page = s.masker.Mask(doc.URL), doc.Serial
+			return v, err
+		}
+		select {
+		case <-changed:
+		case <-time.After(100 * time.Millisecond):
+		case <-ctx.Done():
+			return v, context.Cause(ctx)
+		}
+	}
+}
+
+func (s *session) snapshot(ctx context.Context, c Command) (reply *Reply, err error) {
+	if c.MaxBytes < 0 || c.Page < 0 {
+		return nil, invalid("--max-bytes and --page count from 1. Run `%s` again", s.command("snapshot"))
+	}
+	err = s.look(ctx, func(ctx context.Context, page *step.Page) error {
+		var lines []step.Line
+		before, now := s.seen, s.seen
+		if c.Selector != "" {
+			var root step.Match
+			if root, reply, err = s.one(ctx, page, c.Selector); reply != nil || err != nil {
+				return err
+			}
+			if lines, err = page.Lines(ctx, root.Element, c.Mechanism); err != nil {
+				return err
+			}
+		} else if now, err = s.view(ctx, page, c.Mechanism); err != nil {
+			return err
+		} else {
+			lines = now.lines
+		}
+		text := spell(lines, c.Interactive)
+		if c.Diff {
+			text = difference(before.lines, lines, c.Interactive, c.Selector == "")
+		}
+		reply = s.pageOf(text, c)
+		// A long difference must stay the same while its pages are read.
+		if reply.URL = now.url; !c.Diff || reply.Note == "" {
+			s.seen = now
+		}
+		return nil
+	})
+	return reply, err
+}
+
+func spell(lines []step.Line, interactive bool) (text []string) {
+	for _, line := range lines {
+		if !interactive {
+			text = append(text, strings.Repeat("  ", line.Depth)+line.String())
+		} else if line.Interactive {
+			text = append(text, line.String())
+		}
+	}
+	return text
+}
+
+// pageOf cuts lines into pages, and returns the one that the command asks for.
+func (s *session) pageOf(lines []string, c Command) *Reply {
+	pages := paginate(lines, cmp.Or(c.MaxBytes, snapshotBytes))
+	number := max(c.Page, 1)
+	switch {
+	case len(pages) == 0:
+		return &Reply{Note: map[bool]string{true: "nothing has changed", false: "nothing is shown"}[c.Diff]}
+	case number > len(pages):
+		return &Reply{Outcome: schema.Invalid, Error: fmt.Sprintf("the snapshot has %d pages. Run `%s`", len(pages), s.command("snapshot --page 1"))}
+	case number == len(pages):
+		return &Reply{Snapshot: pages[number-1]}
+	}
+	return &Reply{Snapshot: pages[number-1],
+		Note: fmt.Sprintf("page %d of %d; for the rest, add --page %d, or narrow it with --interactive or --within SELECTOR", number, len(pages), number+1)}
+}
+
+// paginate keeps each page within the limit, and cuts a line that is longer than a page.
+func paginate(lines []string, limit int) (pages []string) {
+	var page strings.Builder
+	for _, line := range lines {
+		if len(line) >= limit {
+			line = strings.ToValidUTF8(line[:max(0, limit-len("…\n"))], "") + "…"
+		}
+		if page.Len() > 0 && page.Len()+len(line) >= limit {
+			pages = append(pages, page.String())
+			page.Reset()
+		}
+		page.WriteString(line + "\n")
+	}
+	if page.Len() > 0 {
+		pages = append(pages, page.String())
+	}
+	return pages
+}
+
+// only returns the lines that the others lack. An element that was merely drawn anew counts, since its ref is new.
+func only(lines, others []step.Line) (own []step.Line) {
+	count := map[string]int{}
+	for _, line := range others {
+		count[line.String()]++
+	}
+	for _, line := range lines {
+		text := line.String()
+		if count[text]--; count[text] < 0 {
+			own = append(own, line)
+		}
+	}
+	return own
+}
+
+// difference spells what came (+), what changed (~) and, with removals, what went (-).
+func difference(before, after []step.Line, interactive, removals bool) (text []string) {
+	gone := only(before, after)
+	went := map[string]bool{}
+	for _, line := range gone {
+		went[line.Ref] = line.Ref != ""
+	}
+	for _, line := range only(after, before) {
+		mark := "+"
+		if went[line.Ref] {
+			mark, went[line.Ref] = "~", false
+		}
+		if line.Interactive || !interactive && tells(line) {
+			text = append(text, mark+line.String()[1:])
+		}
+	}
+	for _, line := range gone {
+		if removals && (line.Ref == "" || went[line.Ref]) && (line.Interactive || !interactive && tells(line)) {
+			text = append(text, line.String())
+		}
+	}
+	return text
+}
+
+// tells is false for a line that only holds others.
+func tells(line step.Line) bool {
+	return line.Name+line.Value != "" || strings.Contains(line.Role, "dialog") || line.Role == "alert"
+}
+
+// changes says briefly what an action did to the page. Of a new page, it leaves out the frame that
+// the last one had too, such as the site's menu.
+func (s *session) changes(before, after view) (text, note string) {
+	var lines []string
+	if after.sameDocument(before) {
+		lines = difference(before.lines, after.lines, false, true)
+	} else {
+		known := map[string]bool{}
+		for _, line := range before.lines {
+			known[line.Role+line.Name+line.URL] = line.Role == "link" || line.Role == "text" || line.Role == "img"
+		}
+		for _, line := range after.lines {
+			if (line.Interactive || tells(line)) && !known[line.Role+line.Name+line.URL] && (line.Ref != "" || line.Role == "text") {
+				if line.Name = shorten(line.Name, 120); line.Name != "" {
+					line.URL = ""
+				}
+				lines = append(lines, "+"+line.String()[1:])
+			}
+		}
+	}
+	pages := paginate(lines, changeBytes)
+	if len(pages) == 0 {
+		return "", ""
+	}
+	if left := len(lines) - strings.Count(pages[0], "\n"); left > 0 {
+		note = fmt.Sprintf("and %d more; see `%s`", left, s.command("snapshot --interactive"))
+	}
+	return pages[0], note
+}

@@ -1,0 +1,203 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webworks/internal/browser"
+	"webworks/internal/step"
+	"webworks/schema"
+	"webworks/selectors"
+)
+
+var (
+	// volatile matches what is likely to differ at the next run: counts, dates, ids and hashes.
+	volatile = regexp.MustCompile(`\S*\d\S*`)
+	// generated matches an id or class that a framework made up.
+	generated  = regexp.MustCompile(`\d{2,}|^[_:]|[:_-]\d+$|^(css|sc|jsx|ember|radix|react)[-\d:]|[a-z]\d[a-z]\d`)
+	plainIdent = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+	// passing matches a class that says how an element is just now.
+	passing = regexp.MustCompile(`(?i)active|focus|hover|select|open|visible|shown?|loading|check|disabled|valid|dirty|touched|empty`)
+)
+
+var testIDs = []string{"data-testid", "data-test-id", "data-test", "data-cy", "data-qa"}
+
+// steady returns the longest part of a text that holds nothing volatile.
+func steady(text string) string {
+	best := ""
+	for _, part := range volatile.Split(text, -1) {
+		if part = strings.Trim(part, " :#(),.–-·…"); len(part) > len(best) {
+			best = part
+		}
+	}
+	return best
+}
+
+// spellings returns a name without its counts, and then whole.
+func spellings(name string) []string {
+	if name == "" || len(name) > 120 {
+		return nil
+	}
+	if short := steady(name); len(short) >= 3 && short != name && volatile.MatchString(name) {
+		return []string{short, name}
+	}
+	return []string{name}
+}
+
+// written is a selector of a kind that compares texts, quoted where the text would read as syntax.
+func written(kind selectors.Kind, text string) string {
+	if strings.ContainsAny(text[:1], `"'~`) {
+		text = selectors.Quote(text)
+	}
+	return string(kind) + "=" + text
+}
+
+// families returns selectors for an element, best first. Those of one family break together: what
+// it is called, how its author marked it, and where it stands.
+func families(d *step.Details) [][]string {
+	var called, marked []string
+	for _, name := range spellings(d.Name) {
+		if d.Role != "" {
+			called = append(called, fmt.Sprintf("role=%s[name=%s]", d.Role, selectors.Quote(name)))
+		}
+	}
+	for _, text := range []struct {
+		kind selectors.Kind
+		all  []string
+	}{{selectors.Label, d.Labels}, {selectors.Placeholder, []string{d.Attributes["placeholder"]}}, {selectors.Title, []string{d.Attributes["title"]}}, {selectors.Text, spellings(d.Text)}} {
+		for _, one := range text.all {
+			if one != "" && !strings.HasSuffix(one, "…") {
+				called = append(called, written(text.kind, one))
+			}
+		}
+	}
+	if d.Role != "" && d.Name == "" {
+		called = append(called, "role="+d.Role)
+	}
+	for _, name := range testIDs {
+		if value := d.Attributes[name]; value != "" {
+			marked = append(marked, written(selectors.Data, name+"="+value))
+		}
+	}
+	if id := d.Attributes["id"]; id != "" && !generated.MatchString(id) {
+		marked = append(marked, written(selectors.ID, id))
+	}
+	if name := d.Attributes["name"]; name != "" {
+		marked = append(marked, written(selectors.Name, name), fmt.Sprintf("css=%s[name=%s][value=%s]", d.Tag, cssString(name), cssString(d.Attributes["value"])))
+	}
+	if link, err := url.Parse(d.Attributes["href"]); err == nil && len(link.Path) > 1 && link.RawQuery+link.Fragment == "" {
+		marked = append(marked, fmt.Sprintf("css=%s[href$=%s]", d.Tag, cssString(link.EscapedPath())))
+	}
+	return [][]string{called, append(marked, byClass(d.Path)...), byPlace(d.Path)}
+}
+
+func cssString(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\a `).Replace(text) + `"`
+}
+
+func hook(s step.PathStep) string {
+	if plainIdent.MatchString(s.ID) && !generated.MatchString(s.ID) {
+		return "#" + s.ID
+	}
+	classes := slices.DeleteFunc(slices.Clone(s.Classes), func(class string) bool {
+		return !plainIdent.MatchString(class) || generated.MatchString(class) || passing.MatchString(class)
+	})
+	if len(classes) == 0 {
+		return ""
+	}
+	return "." + strings.Join(classes[max(0, len(classes)-3):], ".")
+}
+
+// byClass names the element by its classes, alone and below each of its nearest marked ancestors.
+func byClass(path []step.PathStep) (all []string) {
+	if len(path) == 0 {
+		return nil
+	}
+	own := path[len(path)-1]
+	own.ID = ""
+	last := own.Tag + hook(own)
+	if hook(own) != "" {
+		all = append(all, "css="+last)
+	}
+	for _, ancestor := range slices.Backward(path[:len(path)-1]) {
+		if mark := hook(ancestor); mark != "" && len(all) < 5 {
+			all = append(all, "css="+mark+" "+last)
+		}
+	}
+	return all
+}
+
+// byPlace is the way down to the element. As XPath it is tried late, since it is the likeliest to
+// come to mean another element; CSS is for a shadow root, which XPath does not enter.
+func byPlace(path []step.PathStep) []string {
+	xpath, css := "/", ""
+	for _, s := range path {
+		xpath, css = xpath+"/"+s.Tag, css+" > "+s.Tag
+		if s.Place > 0 {
+			xpath, css = fmt.Sprintf("%s[%d]", xpath, s.Place), fmt.Sprintf("%s:nth-of-type(%d)", css, s.Place)
+		}
+		if plainIdent.MatchString(s.ID) && !generated.MatchString(s.ID) && s.ID != path[len(path)-1].ID {
+			xpath, css = fmt.Sprintf("//*[@id=%q]", s.ID), " > #"+s.ID
+		}
+	}
+	if len(path) == 0 {
+		return nil
+	}
+	return []string{"xpath=" + xpath, "css=" + css[len(" > "):]}
+}
+
+// scopes returns selectors for the row or dialog that tells an element from its twins.
+func scopes(item *step.Item) (all []string) {
+	if item == nil {
+		return nil
+	}
+	for _, line := range item.Lines {
+		if line = strings.TrimSpace(line); line == "" || len(line) > 80 {
+			continue
+		}
+		if tag := map[string]string{"listitem": "li", "article": "article"}[item.Role]; item.Role == "row" {
+			all = append(all, "role=row[name="+selectors.Quote(line)+"]")
+		} else if tag != "" && !strings.Contains(line, `"`) {
+			all = append(all, fmt.Sprintf(`xpath=//%s[contains(normalize-space(), "%s")]`, tag, line))
+		}
+	}
+	if item.Role != "row" && item.Role != "listitem" {
+		all = append(all, "role="+item.Role)
+	}
+	return all[:min(len(all), 3)]
+}
+
+// suggest returns a target of two independent selectors, each of which matches the element alone.
+func (s *session) suggest(ctx context.Context, page *step.Page, el browser.Element, d *step.Details, action schema.Action) (best schema.Target, err error) {
+	groups := families(d)
+	all := slices.DeleteFunc(slices.Concat(groups...), func(selector string) bool {
+		_, err := selectors.Chain([]string{selector})
+		return err != nil || s.masker.Contains(selector)
+	})
+	for i, within := range append([]string{""}, scopes(d.Item)...) {
+		if len(all) == 0 || s.masker.Contains(within) {
+			continue
+		}
+		unique, err := page.Unique(ctx, el, all, within, action)
+		if err != nil {
+			return best, err
+		}
+		target, named := schema.Target{Within: within}, false
+		for family, group := range groups {
+			if at := slices.IndexFunc(group, func(selector string) bool { return slices.Contains(unique, selector) }); at >= 0 && len(target.Selectors) < 2 {
+				target.Selectors, named = append(target.Selectors, group[at]), named || family == 0
+			}
+		}
+		if i == 0 || named && len(target.Selectors) > 1 {
+			best = target
+		}
+		if named {
+			break
+		}
+	}
+	return best, nil
+}
