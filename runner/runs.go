@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"webworks/internal/bundle"
+	"webworks/schema"
+)
+
+// RunState is how a run stands, by its bundle and its checkpoint.
+type RunState string
+
+// The states of a run.
+const (
+	RunDone    RunState = "done"
+	RunRunning RunState = "running"
+	// RunWaiting is a run with a draft to confirm.
+	RunWaiting RunState = "waiting"
+	RunBlocked RunState = "blocked"
+	// RunStopped is one that a signal, a kill or an error has stopped, and that a resume goes on with.
+	RunStopped RunState = "stopped"
+	// RunAbandoned is an unfinished one whose place a later run has taken.
+	RunAbandoned RunState = "abandoned"
+	// RunUnknown is an unfinished one that a damaged checkpoint may belong to.
+	RunUnknown RunState = "unknown"
+)
+
+// RunInfo is one run of a working directory.
+type RunInfo struct {
+	ID        string          `json:"run_id"`
+	TaskID    string          `json:"task_id"`
+	State     RunState        `json:"state"`
+	Category  schema.Category `json:"category,omitempty"`
+	Steps     int             `json:"step_count"`
+	StartedAt time.Time       `json:"started_at"`
+	// UpdatedAt is when its bundle was last written.
+	UpdatedAt time.Time `json:"updated_at"`
+	Bundle    string    `json:"bundle"`
+
+	// Key names its checkpoint, where it still has one.
+	Key string `json:"-"`
+	// Outcome and Blocker are the checkpoint's, and Question stands for that blocker in a Request.
+	Outcome  schema.Outcome  `json:"-"`
+	Blocker  *schema.Blocker `json:"-"`
+	Question string          `json:"-"`
+}
+
+// Runs lists the runs of a working directory, the newest first.
+func Runs(dir string) ([]RunInfo, error) {
+	// A run has its checkpoint before its folder, so in this order none that is beginning looks abandoned.
+	folders, err := os.ReadDir(filepath.Join(dir, bundlePath("")))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot list the runs: %w", err)
+	}
+	current, sound := currentRuns(dir)
+	runs := []RunInfo{}
+	for _, folder := range folders {
+		if !folder.IsDir() || strings.HasPrefix(folder.Name(), ".") {
+			continue
+		}
+		run := summarize(dir, folder.Name())
+		if now, has := current[run.ID]; has {
+			now.Steps, now.UpdatedAt, now.Bundle = run.Steps, run.UpdatedAt, run.Bundle
+			run = now
+		} else if run.State != RunDone && !sound {
+			run.State = RunUnknown
+		}
+		runs = append(runs, run)
+	}
+	slices.SortFunc(runs, func(a, b RunInfo) int { return cmp.Or(b.StartedAt.Compare(a.StartedAt), cmp.Compare(b.ID, a.ID)) })
+	return runs, nil
+}
+
+// summarize tells of a run by its bundle alone.
+func summarize(dir, id string) RunInfo {
+	run := RunInfo{ID: id, State: RunAbandoned, Bundle: bundlePath(id)}
+	folder := os.DirFS(filepath.Join(dir, run.Bundle))
+	summary, _ := bundle.Summarize(folder) // One that cannot be read is still listed.
+	for _, name := range []string{".", "manifest.json"} {
+		if info, err := fs.Stat(folder, name); err == nil {
+			run.UpdatedAt = info.ModTime().UTC()
+		}
+	}
+	s := summary.Session
+	run.TaskID, run.Steps, run.Category, run.StartedAt = s.Tags.TaskID, summary.StepCount, s.Tags.Blocker, cmp.Or(s.StartedAt, run.UpdatedAt)
+	if s.Status == bundle.Succeeded {
+		run.State = RunDone
+	}
+	return run
+}
+
+// currentRuns returns the runs that have a checkpoint, and whether all checkpoints could be read.
+func currentRuns(dir string) (runs map[string]RunInfo, sound bool) {
+	runs, sound = map[string]RunInfo{}, true
+	_ = fs.WalkDir(os.DirFS(string(checkpoints(dir))), ".", func(name string, _ fs.DirEntry, err error) error {
+		if key, isJournal := strings.CutSuffix(name, ".jsonl"); isJournal && err == nil {
+			var run RunInfo
+			run, err = currentRun(dir, key)
+			runs[run.ID] = run
+		}
+		sound = sound && (err == nil || errors.Is(err, fs.ErrNotExist))
+		return nil
+	})
+	return runs, sound
+}
+
+func currentRun(dir, key string) (RunInfo, error) {
+	// An owner writes its end before it lets go, so what is read after the look at the lock is settled.
+	running := Running(dir, key)
+	p, err := peek(dir, key)
+	if p == nil {
+		return RunInfo{}, err
+	}
+	run := RunInfo{ID: p.begin.RunID, TaskID: p.begin.TaskID, StartedAt: p.begin.At, Key: key, State: RunStopped}
+	switch end := p.end; {
+	case p.finished() && !running:
+		run.State = RunDone
+	case running || end == nil && Running(dir, key):
+		run.State = RunRunning
+	case end != nil && end.Blocker != nil:
+		run.Outcome, run.Blocker, run.Category, run.Question = end.Outcome, end.Blocker, end.Blocker.Category, p.questionID()
+		if run.State = RunBlocked; end.Outcome == schema.NeedsConfirmation {
+			run.State = RunWaiting
+		}
+	}
+	return run, nil
+}
+
+// questionID names a run's blocker as it stands. Any further invocation makes it another.
+func (p *progress) questionID() string { return fmt.Sprintf("%s.%d", p.begin.RunID, p.calls) }
+
+// decideAsShown is decide for a request that may be a reply to a blocker that a person was shown.
+func (in *invocation) decideAsShown() error {
+	shown, runID := in.request.Question, in.log.begin.RunID
+	if shown != "" && (shown != in.log.questionID() || in.log.end == nil) {
+		return invalid{{Path: "question", Message: "the run has moved on since this was shown, so nothing was done. Look at it again"}}
+	}
+	err := in.decide()
+	// What was agreed to in one run is no consent in advance for the run that takes its place.
+	if shown != "" && in.log.begin.RunID != runID {
+		in.request.Confirm = nil
+	}
+	return err
+}
