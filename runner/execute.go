@@ -99,6 +99,7 @@ func (in *invocation) takePage(ctx context.Context) error {
 		}
 	}
 	s.page.Attach(in.rules(), ledger{in})
+	in.listen()
 	switch {
 	case in.log.anchor == nil:
 		return in.start(ctx, fresh)

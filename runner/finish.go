@@ -148,7 +148,7 @@ func (in *invocation) leavePage(ctx context.Context, b *block, e *entry) (waits 
 	if b != nil {
 		_ = in.understand(ctx) // The blocker stands without it.
 		if in.picturesFailures() {
-			end.Blocker.Screenshot, _ = in.picture(ctx, fmt.Sprintf("screenshots/%04d_post.png", len(in.log.steps)))
+			end.Blocker.Screenshot = in.pictureBlocker(ctx)
 		}
 	}
 	if end.Outcome != schema.Done && in.log.anchor != nil {
@@ -189,7 +189,7 @@ func (in *invocation) store(e entry) (*schema.Result, error) {
 		err = in.writeStateFile(status)
 	}
 	if err == nil && in.bundle != nil {
-		err = in.bundle.Finish(result)
+		err = in.finishBundle(result)
 	}
 	return result, err
 }

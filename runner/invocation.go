@@ -33,6 +33,7 @@ type invocation struct {
 	session *session
 	log     *logbook
 	bundle  *bundle.Bundle
+	record  recorder
 	// called says that the journal has this invocation's entry, so that its end belongs there too.
 	called bool
 	// asked is the question that the run was blocked with when this invocation began.
@@ -107,7 +108,7 @@ func (in *invocation) open(ctx context.Context) error {
 	if err := in.checkOutputs(); err != nil {
 		return err
 	}
-	if err := in.decide(); err != nil {
+	if err := in.decideAsShown(); err != nil {
 		return err
 	}
 	if err := in.openBundle(); err != nil {
@@ -176,6 +177,7 @@ func (in *invocation) load() error {
 }
 
 func (in *invocation) close() {
+	in.bundle.Close()
 	if in.log != nil {
 		_ = in.log.journal.Close() // What had to be durable has been synced.
 	}

@@ -23,6 +23,8 @@ type Request struct {
 	Confirm []string
 	// Answer replies to the run's blocker.
 	Answer string
+	// Question, if set, is RunInfo.Question as it was shown. The request is refused once the run has moved on.
+	Question string
 	// ByUser says that a person has looked at an escalation or a weakened goal.
 	ByUser bool
 	// Restart abandons an unfinished run; Again repeats a finished one that had a side effect.

@@ -175,6 +175,7 @@ func (in *invocation) retried(ctx context.Context, job *step.Job, profile schema
 		if f := job.Report.Failure; f == nil || f.Final || n > reasoning.MaxRetriesPerStep || in.canSignIn(ctx, job) {
 			return in.resultOf(job, n, profile, began), nil
 		}
+		in.noteRetry(job, n)
 		if reasoning.AutoEscalate {
 			profile = schema.Deep
 		}

@@ -34,6 +34,7 @@ type Context struct {
 	opening []string
 	// storage is the last seen storage of each origin, since only an open one can be read.
 	storage map[string]Origin
+	diary   *diary
 }
 
 // NewContext opens a context with one blank tab.

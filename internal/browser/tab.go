@@ -68,6 +68,7 @@ func (t *Tab) attachFrame(session proto.TargetSessionID, id proto.PageFrameID) {
 
 // onEvent reports whether the event may matter to a step that waits.
 func (t *Tab) onEvent(session proto.TargetSessionID, method string, params json.RawMessage) bool {
+	t.context.diary.onEvent(method, params)
 	switch method {
 	case "Runtime.bindingCalled":
 		on(params, func(e proto.RuntimeBindingCalled) { on(json.RawMessage(e.Payload), t.onSignal) })
