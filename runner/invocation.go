@@ -118,11 +118,6 @@ func (in *invocation) open(ctx context.Context) error {
 	return in.writeStateFile(schema.StatusRunning)
 }
 
-func (in *invocation) openBundle() (err error) {
-	in.bundle, err = bundle.Open(in.dir(), bundlePath(in.log.begin.RunID))
-	return err
-}
-
 func bundlePath(runID string) string { return filepath.Join(DataFolder, "runs", runID) }
 
 func (in *invocation) acquire(ctx context.Context) (err error) {

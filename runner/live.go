@@ -264,5 +264,6 @@ func (l *Live) Done() <-chan struct{} { return l.in.session.browser.Done() }
 func (l *Live) Close(outcome schema.Outcome) error {
 	in := l.in
 	defer in.session.closePage()
-	return in.bundle.Finish(in.result(&endEntry{Outcome: outcome, URL: in.session.url()}))
+	defer in.bundle.Close()
+	return in.finishBundle(in.result(&endEntry{Outcome: outcome, URL: in.session.url()}))
 }

@@ -75,7 +75,7 @@ func (s *session) afterAct(ctx context.Context, page *step.Page, c Command, repl
 		reply.URL = now.url
 	}
 	// The evidence has said what the target now holds.
-	isEntry := slices.Contains([]schema.Action{schema.ActType, schema.ActFill}, c.Step.Action)
+	isEntry := slices.Contains([]schema.Action{schema.ActType, schema.ActFill, schema.ActCheck, schema.ActUncheck}, c.Step.Action)
 	if reply.Changes, reply.Note = s.changes(before, now); isEntry && strings.HasPrefix(reply.Changes, "~") && strings.Count(reply.Changes, "\n") == 1 {
 		reply.Changes = ""
 	}

@@ -15,8 +15,6 @@ import (
 
 const (
 	snapshotBytes = 20000
-	// changeBytes is what the answer to an action may spend on the page.
-	changeBytes = 2500
 	// A page that is between two documents for this long is not waited for.
 	viewLimit = 30 * time.Second
 )
@@ -133,76 +131,3 @@ func paginate(lines []string, limit int) (pages []string) {
 	return pages
 }
 
-// only returns the lines that the others lack. An element that was merely drawn anew counts, since its ref is new.
-func only(lines, others []step.Line) (own []step.Line) {
-	count := map[string]int{}
-	for _, line := range others {
-		count[line.String()]++
-	}
-	for _, line := range lines {
-		text := line.String()
-		if count[text]--; count[text] < 0 {
-			own = append(own, line)
-		}
-	}
-	return own
-}
-
-// difference spells what came (+), what changed (~) and, with removals, what went (-).
-func difference(before, after []step.Line, interactive, removals bool) (text []string) {
-	gone := only(before, after)
-	went := map[string]bool{}
-	for _, line := range gone {
-		went[line.Ref] = line.Ref != ""
-	}
-	for _, line := range only(after, before) {
-		mark := "+"
-		if went[line.Ref] {
-			mark, went[line.Ref] = "~", false
-		}
-		if line.Interactive || !interactive && tells(line) {
-			text = append(text, mark+line.String()[1:])
-		}
-	}
-	for _, line := range gone {
-		if removals && (line.Ref == "" || went[line.Ref]) && (line.Interactive || !interactive && tells(line)) {
-			text = append(text, line.String())
-		}
-	}
-	return text
-}
-
-// tells is false for a line that only holds others.
-func tells(line step.Line) bool {
-	return line.Name+line.Value != "" || strings.Contains(line.Role, "dialog") || line.Role == "alert"
-}
-
-// changes says briefly what an action did to the page. Of a new page, it leaves out the frame that
-// the last one had too, such as the site's menu.
-func (s *session) changes(before, after view) (text, note string) {
-	var lines []string
-	if after.sameDocument(before) {
-		lines = difference(before.lines, after.lines, false, true)
-	} else {
-		known := map[string]bool{}
-		for _, line := range before.lines {
-			known[line.Role+line.Name+line.URL] = line.Role == "link" || line.Role == "text" || line.Role == "img"
-		}
-		for _, line := range after.lines {
-			if (line.Interactive || tells(line)) && !known[line.Role+line.Name+line.URL] && (line.Ref != "" || line.Role == "text") {
-				if line.Name = shorten(line.Name, 120); line.Name != "" {
-					line.URL = ""
-				}
-				lines = append(lines, "+"+line.String()[1:])
-			}
-		}
-	}
-	pages := paginate(lines, changeBytes)
-	if len(pages) == 0 {
-		return "", ""
-	}
-	if left := len(lines) - strings.Count(pages[0], "\n"); left > 0 {
-		note = fmt.Sprintf("and %d more; see `%s`", left, s.command("snapshot --interactive"))
-	}
-	return pages[0], note
-}
