@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -82,7 +83,7 @@ func (s *session) describeTarget(ctx context.Context, page *step.Page, c Command
 		return err
 	}
 	_, byRef := refIn(given.Selectors[0])
-	switch g.name = d.Name; {
+	switch g.name = cmp.Or(d.Name, strings.Join(d.Labels, " "), d.Text); {
 	case c.Step.Action == schema.ActExtract:
 		// What is extracted is expected to change, so it cannot be found by what it says.
 		g.name = ""
@@ -132,7 +133,7 @@ func (s *session) record(ctx context.Context, page *step.Page, c Command, g *sig
 		saved.Value = schema.Value{"${env:" + s.passwordVariable(saved.Value.Text()) + "}"}
 	}
 	if saved.ID = c.Step.ID; saved.ID == "" || s.hasStep(saved.ID) {
-		saved.ID = s.newID(saved.Action, s.masker.Mask(g.name))
+		saved.ID = s.newID(saved.Action, s.masker.Mask(cmp.Or(g.name, saved.Target.Key)))
 	}
 	if saved.Verify == nil {
 		var err error

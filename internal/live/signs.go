@@ -133,13 +133,15 @@ func ranked(lines []step.Line, other string, saved schema.Step) (fresh []step.Li
 		}
 		whole := line.Name
 		line.Name, _, _ = strings.Cut(steady(whole), "***")
-		line.Name = strings.TrimSpace(strings.TrimSuffix(shorten(line.Name, 60), "…"))
+		if line.Name = strings.TrimSpace(line.Name); len(line.Name) > maxSign {
+			line.Name = strings.ToValidUTF8(line.Name[:max(strings.LastIndex(line.Name[:maxSign], " "), maxSign/2)], "")
+		}
 		typed := saved.Action == schema.ActType || saved.Action == schema.ActFill
 		if len(line.Name) < 4 || timeWords.MatchString(line.Name) || line.Role == "option" && typed || strings.Contains(other, strings.ToLower(line.Name)) {
 			continue
 		}
 		r := signRank[line.Role]
-		if announced >= 0 {
+		if announced >= 0 || !line.Interactive && outcomeWords.MatchString(line.Name) {
 			r = 1
 		} else if r == 0 {
 			r = 7
@@ -151,5 +153,10 @@ func ranked(lines []step.Line, other string, saved schema.Step) (fresh []step.Li
 	slices.SortStableFunc(fresh, func(a, b step.Line) int { return rank[a.Name] - rank[b.Name] })
 	return fresh
 }
+
+const maxSign = 60
+
+// outcomeWords mark a message that a page shows without announcing it.
+var outcomeWords = regexp.MustCompile(`(?i)\b(success\w*|thank you|(has|have) been|was (saved|sent|added|created|deleted|removed|updated|placed))\b`)
 
 var timeWords = regexp.MustCompile(`(?i)\b(ago|now|today|yesterday|loading|seconds?|minutes?|hours?|morning|afternoon|evening|(mon|tues|wednes|thurs|fri|satur|sun)day)\b`)
