@@ -1,0 +1,121 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"webworks/internal/step"
+)
+
+const (
+	// changeBytes is what the answer to an action may spend on the page.
+	changeBytes = 2500
+	maxTold     = 80
+)
+
+// only returns the lines that the others lack. An element that was merely drawn anew counts, since its ref is new.
+func only(lines, others []step.Line) (own []step.Line) {
+	count := map[string]int{}
+	for _, line := range others {
+		count[line.String()]++
+	}
+	for _, line := range lines {
+		text := line.String()
+		if count[text]--; count[text] < 0 {
+			own = append(own, line)
+		}
+	}
+	return own
+}
+
+// difference spells what came (+), what changed (~) and, with removals, what went (-).
+func difference(before, after []step.Line, interactive, removals bool) (text []string) {
+	gone := only(before, after)
+	went := map[string]bool{}
+	for _, line := range gone {
+		went[line.Ref] = line.Ref != ""
+	}
+	for _, line := range only(after, before) {
+		mark := "+"
+		if went[line.Ref] {
+			mark, went[line.Ref] = "~", false
+		}
+		if line.Interactive || !interactive && tells(line) {
+			text = append(text, mark+line.String()[1:])
+		}
+	}
+	for _, line := range gone {
+		if removals && (line.Ref == "" || went[line.Ref]) && (line.Interactive || !interactive && tells(line)) {
+			text = append(text, line.String())
+		}
+	}
+	return text
+}
+
+// tells is false for a line that only holds others.
+func tells(line step.Line) bool {
+	return line.Name+line.Value != "" || strings.Contains(line.Role, "dialog") || line.Role == "alert"
+}
+
+// changes says briefly what an action did to the page.
+func (s *session) changes(before, after view) (text, note string) {
+	lines := arrival(before.lines, after.lines)
+	if after.sameDocument(before) {
+		lines = difference(before.lines, after.lines, false, true)
+	}
+	pages := paginate(lines, changeBytes)
+	if len(pages) == 0 {
+		return "", ""
+	}
+	if left := len(lines) - strings.Count(pages[0], "\n"); left > 0 {
+		note = fmt.Sprintf("and %d more; see `%s`", left, s.command("snapshot --interactive"))
+	}
+	return pages[0], note
+}
+
+// arrival spells what a new page offers and says. It leaves out its footer, its longer prose, and
+// the links that the last page had too, such as the site's menu.
+func arrival(before, after []step.Line) (text []string) {
+	known := map[string]bool{}
+	for _, line := range before {
+		known[line.Role+line.Name+line.URL] = line.Role == "link" || line.Role == "menu" && line.Name != ""
+	}
+	skipBelow, announcedBelow := -1, -1
+	for i, line := range after {
+		if skipBelow >= 0 && line.Depth > skipBelow {
+			continue
+		}
+		if skipBelow = -1; line.Depth <= announcedBelow {
+			announcedBelow = -1
+		}
+		switch {
+		case line.Role == "contentinfo" || line.Role == "group" && strings.EqualFold(line.Name, "footer"):
+			skipBelow = line.Depth
+		case line.Role == "alert" || line.Role == "status":
+			announcedBelow = line.Depth
+		}
+		if known[line.Role+line.Name+line.URL] || !worthTelling(after, i, announcedBelow >= 0) {
+			continue
+		}
+		if line.Name = shorten(line.Name, maxTold); line.Name != "" {
+			line.URL = ""
+		}
+		text = append(text, "+"+line.String()[1:])
+	}
+	return text
+}
+
+func worthTelling(lines []step.Line, i int, announced bool) bool {
+	switch line := lines[i]; {
+	case line.Role == "text" || line.Role == "cell":
+		// A label is told with its control.
+		labels := func(other step.Line) bool { return other.Interactive && strings.HasPrefix(other.Name, line.Name) }
+		short := len(line.Name) > 2 && len(line.Name) <= maxTold
+		return announced || short && !slices.ContainsFunc(lines[max(0, i-1):min(len(lines), i+2)], labels)
+	case line.Role == "generic" || line.Role == "link":
+		return line.Name != "" || line.URL != "" && line.URL[0] != '#'
+	default:
+		return line.Interactive || line.Role == "heading" || strings.Contains(line.Role, "dialog")
+	}
+}
