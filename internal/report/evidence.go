@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"webworks/schema"
@@ -52,6 +53,9 @@ var claims = map[string]string{
 	"caller":          "the caller says that it was done",
 }
 
+// unquoted are the checks of a boolean, or of a selector, which has quotes of its own.
+var unquoted = []string{"element_visible", "element_hidden", "element_present", "element_checked", "element_enabled", "checked"}
+
 // describe puts one check into a clause.
 func describe(e schema.Evidence, limit int) string {
 	claim, known := claims[e.Check]
@@ -61,7 +65,11 @@ func describe(e schema.Evidence, limit int) string {
 	case !known:
 		return e.Check + " holds"
 	}
-	return strings.Replace(claim, "%s", quote(cmp.Or(e.Expected, e.Observed), limit), 1)
+	subject := cmp.Or(e.Expected, e.Observed)
+	if slices.Contains(unquoted, e.Check) {
+		return fmt.Sprintf(claim, cut(subject, limit))
+	}
+	return strings.Replace(claim, "%s", quote(subject, limit), 1)
 }
 
 // terse is describe without grammar.

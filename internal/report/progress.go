@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -160,7 +161,10 @@ func (p *Progress) proof(evidence []schema.Evidence) string {
 	}
 	var clauses []string
 	for _, e := range evidence {
-		clauses = append(clauses, clause(e, shortText))
+		// An action's own evidence and its verify often say the same.
+		if said := clause(e, shortText); !slices.Contains(clauses, said) {
+			clauses = append(clauses, said)
+		}
 	}
 	return strings.Join(clauses, "; ")
 }
