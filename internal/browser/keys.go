@@ -52,6 +52,16 @@ func characterKey(r rune) key {
 	return k
 }
 
+// shifted returns what the key writes with Shift, on a US keyboard.
+func (k key) shifted() key {
+	if len(k.text) == 1 && k.text[0] > ' ' && k.text[0] <= '~' {
+		if upper, found := input.Key(k.text[0]).Shift(); found {
+			return characterKey(rune(upper))
+		}
+	}
+	return k
+}
+
 func lookUpKey(written string) (key, bool) {
 	name := strings.ToLower(written)
 	if name == "controlormeta" || name == "mod" {
@@ -94,7 +104,7 @@ func ParseChord(written string) (Chord, error) {
 		last := i == len(names)-1
 		// Control+A means the key that is marked A, with no Shift.
 		if last && i > 0 && len(name) == 1 {
-			name = map[bool]func(string) string{false: strings.ToLower, true: strings.ToUpper}[c.modifiers()&input.ModifierShift != 0](name)
+			name = strings.ToLower(name)
 		}
 		k, known := lookUpKey(name)
 		switch {
@@ -102,6 +112,9 @@ func ParseChord(written string) (Chord, error) {
 			return c, fmt.Errorf("%s is no key. Write one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A", strconv.Quote(name))
 		case last:
 			c.key = k
+			if c.Shifted() {
+				c.key = k.shifted()
+			}
 		case k.modifiers == 0 || k.text != "":
 			return c, fmt.Errorf("%s cannot be held down. The modifiers are Control, Shift, Alt and Meta", strconv.Quote(name))
 		default:
