@@ -1,7 +1,9 @@
 package step
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"webworks/internal/browser"
@@ -17,7 +19,19 @@ func (a *attempt) wait() error {
 			return err
 		}
 	}
+	// A target that verify wants hidden names what to wait out: it could never be both.
+	if v := a.step.Verify; v != nil && v.ElementHidden != nil && slices.ContainsFunc(a.step.Target.Selectors, sameSelector(*v.ElementHidden)) {
+		a.step.Target.Selectors = nil
+	}
 	return a.assert()
+}
+
+// sameSelector also matches the selector with a kind before it, as selector_type puts there.
+func sameSelector(selector string) func(string) bool {
+	return func(other string) bool {
+		_, bare, _ := strings.Cut(other, "=")
+		return other == selector || bare == selector
+	}
 }
 
 // assert waits for the target and for verify.
