@@ -25,6 +25,9 @@ type navigation struct {
 	request *request
 }
 
+// Aborted reports whether the request was given up, as when its answer is a download, and did not fail.
+func (r Request) Aborted() bool { return r.Failure == aborted }
+
 // Document is what a tab shows.
 type Document struct {
 	// Serial counts the documents of the tab.
@@ -77,11 +80,30 @@ func (t *Tab) onNavigationRequested(e proto.PageFrameRequestedNavigation) {
 	if strings.HasPrefix(e.URL, "javascript:") {
 		return
 	}
-	t.context.step.respond("a navigation")
+	step := t.context.step
+	switch e.Reason {
+	case "anchorClick", "formSubmissionGet", "formSubmissionPost":
+		if step.sent && e.FrameID != t.main.id {
+			step.followed = e.FrameID
+		}
+		step.respond("a navigation")
+	case "initialFrameNavigation", "metaTagRefresh", "httpHeaderRefresh":
+		// Adverts do this by themselves. Where input adds a frame, the document has changed.
+	default:
+		if !t.movedByItself(e.URL) {
+			step.respond("a navigation")
+		}
+	}
 	// The browser may have reported the request before the page's own word arrives.
 	if e.FrameID == t.main.id && e.Disposition == proto.PageClientNavigationDispositionCurrentTab && t.loading == nil {
 		t.loading = &navigation{url: e.URL, asked: time.Now()}
 	}
+}
+
+// movedByItself takes the tracer's word that no input led to a new address.
+func (t *Tab) movedByItself(url string) bool {
+	_, own := t.causeOf(Request{Method: "MOVE", URL: url})
+	return !own
 }
 
 func (t *Tab) onCommitted(e proto.PageFrameNavigated) {
@@ -122,11 +144,13 @@ func (t *Tab) onCommitted(e proto.PageFrameNavigated) {
 
 func (t *Tab) onMovedWithin(e proto.PageNavigatedWithinDocument) {
 	f := t.frame(e.FrameID)
-	if f.url != e.URL {
+	// Two entries of the history can have one address.
+	asked := f == t.main && t.loading != nil && t.loading.request == nil
+	if byItself := t.movedByItself(e.URL); asked || !byItself && f.url != e.URL {
 		t.context.step.respond("a new URL")
 	}
 	f.url = e.URL
-	if f == t.main && t.loading != nil && t.loading.request == nil {
+	if asked {
 		t.loading = nil
 	}
 }

@@ -31,6 +31,7 @@ type Request struct {
 
 type request struct {
 	Request
+	frame      proto.PageFrameID
 	cause      int
 	redirected bool
 	// whole is true where the page acts only on the complete body, as with a script.
@@ -72,7 +73,7 @@ func (t *Tab) onNetworkEvent(method string, params json.RawMessage) bool {
 }
 
 func (t *Tab) onRequest(e requestSent) {
-	r := &request{Request: Request{Method: e.Request.Method, URL: e.Request.URL}}
+	r := &request{Request: Request{Method: e.Request.Method, URL: e.Request.URL}, frame: e.FrameID}
 	step := t.context.step
 	if first := t.requests[e.RequestID]; first != nil && e.RedirectResponse != nil {
 		first.Status, first.Done = e.RedirectResponse.Status, true

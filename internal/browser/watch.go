@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"webworks/schema"
 )
 
@@ -41,6 +43,8 @@ type Watch struct {
 	seen       Activity
 	requests   []*request
 	downloads  []*download
+	// followed is the frame, other than the top one, that a link or form led on.
+	followed proto.PageFrameID
 }
 
 // Activity is what a Watch has seen.
@@ -66,6 +70,8 @@ type Activity struct {
 	Requests  []Request
 	Downloads []Download
 	Chooser   *Chooser
+	// Framed is the document that a link or form asked for in a frame.
+	Framed *Request
 	// Opening says that a tab was asked for, and has yet to appear.
 	Opening bool
 }
@@ -94,6 +100,7 @@ var responseNames = map[string]string{
 	"document": "the document changed",
 	"field":    "a field changed",
 	"storage":  "the storage changed",
+	"request":  "a request",
 	"scroll":   "the page scrolled",
 	"focus":    "the focus entered a field",
 }
@@ -131,6 +138,9 @@ func (w *Watch) Activity() Activity {
 	a.Opening = w.sent && len(w.context.opening) > 0
 	for _, r := range w.requests {
 		a.Requests = append(a.Requests, r.Request)
+		if r.Document && r.frame == w.followed {
+			a.Framed = new(r.Request)
+		}
 	}
 	for _, d := range w.downloads {
 		a.Downloads = append(a.Downloads, d.Download)

@@ -1,6 +1,8 @@
 package step
 
 import (
+	"cmp"
+
 	"webworks/internal/browser"
 	"webworks/schema"
 )
@@ -34,7 +36,7 @@ func (a *attempt) pressOn(chord browser.Chord, targeted bool) error {
 		}
 		evidence, failure := a.delivered(f, "key")
 		if evidence[0].Expected = a.step.Target.Key; failure == nil {
-			failure = a.refusedForm(f)
+			failure = cmp.Or(a.refusedForm(f), a.failedInFrame(f))
 		}
 		return evidence, failure
 	}

@@ -3,6 +3,7 @@ package step
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -79,6 +80,20 @@ func (a *attempt) landed(f *facts) ([]schema.Evidence, *Failure) {
 		return []schema.Evidence{e}, fail(schema.NavigationFailed, "%s could not be loaded: %s", a.step.Target.URL, refusal)
 	}
 	return []schema.Evidence{e}, fail(schema.NavigationFailed, "the tab stayed on %s", f.URL)
+}
+
+// failedInFrame fails where a link or form led a frame to an error, or its page is still on the way.
+func (a *attempt) failedInFrame(f *facts) *Failure {
+	switch r := f.activity.Framed; {
+	case r == nil || f.activity.Navigated || len(f.activity.Downloads) > 0:
+	case r.Status >= http.StatusBadRequest:
+		return fail(schema.NavigationFailed, "%s answered with status %d %s", r.URL, r.Status, http.StatusText(r.Status)).now()
+	case !r.Done && !a.proven(f):
+		return fail(schema.NavigationFailed, "%s did not arrive in time", r.URL)
+	case r.Status == 0 && r.Failure != "" && !r.Aborted():
+		return fail(schema.NavigationFailed, "%s could not be loaded: %s", r.URL, r.Failure)
+	}
+	return nil
 }
 
 // travel is back and forward.

@@ -49,6 +49,9 @@ func (a *attempt) responded(f *facts) ([]schema.Evidence, *Failure) {
 	if failure := a.refusedForm(f); failure != nil {
 		return evidence, failure
 	}
+	if failure := a.failedInFrame(f); failure != nil {
+		return evidence, failure
+	}
 	if response == "" {
 		return evidence, fail(schema.NoResponse, "%s received the input, but the page did not respond to it", a.job.input.target.Label)
 	}

@@ -82,9 +82,19 @@ export function install(channel) {
     listenForInput();
     addEventListener(`${channel}:tell`, onTold, true);
   };
-  listenAll();
-  // document.open() drops every listener, and shows itself as a new root element.
-  new MutationObserver(listenAll).observe(document, { childList: true });
+  /** @type {Document | null} */
+  let adopted = null;
+  // A pop-up or frame keeps its window, and so this script, when its first document replaces the blank one.
+  bridge.adopt = () => {
+    if (adopted === document) return;
+    adopted = document;
+    listenAll();
+    // Chromium skips the capture phase in a document to which no such listener was ever added.
+    document.addEventListener(channel, () => {}, true);
+    // document.open() drops every listener, and shows itself as a new root element.
+    new MutationObserver(listenAll).observe(document, { childList: true });
+  };
+  bridge.adopt();
 
   /** @type {any} */ (globalThis).webworks = {
     look,

@@ -6,6 +6,7 @@
  * @property {number} soonest The shortest delay among its timers and frames; -1 for none.
  * @property {boolean} usesFrames Whether drawing a frame runs any of the page's code.
  * @property {boolean} lively Whether script may be moving things.
+ * @property {boolean} [stored] Whether the tracer has seen, and judged, a write to the storage.
  */
 
 export const bridge = {
@@ -15,6 +16,8 @@ export const bridge = {
   work: { requests: 0, soonest: -1, usesFrames: false, lively: false },
   /** Whether anything scrolled since the last frame, so that scroll handlers are still to run. */
   scrolled: false,
+  /** Starts to listen in the window's document, if that is a new one. */
+  adopt: () => {},
 };
 
 /**
@@ -32,6 +35,7 @@ export function signal(fact) {
  * @returns {Work}
  */
 export function askTracer(detail) {
+  bridge.adopt();
   bridge.epoch = detail.epoch || bridge.epoch;
   dispatchEvent(new CustomEvent(`${bridge.channel}:ask`, { detail }));
   return bridge.work;

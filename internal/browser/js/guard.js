@@ -75,6 +75,7 @@ function readQuietState() {
 export function reportQuietChange() {
   if (!quietState) return;
   const now = readQuietState();
+  if (bridge.work.stored) now.storage = quietState.storage;
   for (const what of /** @type {const} */ (["storage", "scroll"])) {
     if (now[what] !== quietState[what]) signal({ kind: "response", what, epoch: bridge.epoch });
   }

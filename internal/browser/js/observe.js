@@ -62,11 +62,28 @@ function targetState({ ref, attributes = [], text, entered, secret = false }) {
   };
 }
 
+/**
+ * Whether a text is visible, in the letter case of the markup or in that which a style gives it.
+ * @param {string} text
+ */
+function showsText(text) {
+  const wanted = collapse(text);
+  /** @param {Element} el */
+  const textOf = (el) => {
+    const written = collapse(visibleText(el));
+    const otherCase = !written.includes(wanted) && written.toLowerCase().includes(wanted.toLowerCase());
+    const styled = otherCase && el instanceof HTMLElement ? collapse(el.innerText) : "";
+    return styled.toLowerCase() === written.toLowerCase() ? styled : written;
+  };
+  return elementsWithText(text, collapse, textOf).length > 0;
+}
+
 /** @param {ObserveRequest} request */
 export async function observe({ react, edited, texts = [], queries = [], target, owners = [] }) {
   if (react) {
     disarmGuard();
     await catchUp();
+    askTracer({});
     reportQuietChange();
     if (edited !== undefined) acceptEdits(edited);
   }
@@ -80,7 +97,7 @@ export async function observe({ react, edited, texts = [], queries = [], target,
     parsing: document.readyState === "loading",
     status: arrival?.responseStatus ?? 0,
     work,
-    texts: texts.map((text) => !collapse(text) || elementsWithText(text, collapse, visibleText).length > 0),
+    texts: texts.map((text) => !collapse(text) || showsText(text)),
     queries: queries.map((query) => findAll(query, false).found),
     target: target ? targetState(target) : null,
     frames: frameStates(owners, []),

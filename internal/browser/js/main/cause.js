@@ -26,6 +26,8 @@ const { addEventListener: nativeListen, dispatchEvent: nativeDispatch } = EventT
 const portPost = MessagePort.prototype.postMessage;
 const eventGetter = getOwnPropertyDescriptor(window, "event")?.get;
 const ASIDE_EVENT = /^(focus|blur|focusin|focusout|(mouse|pointer)(over|out|enter|leave|move))$/;
+// These never fire inside a script's call, but can come before the task that forgets the running cause.
+const FRAME_EVENT = /^(animation|transition|timeupdate$|load$|error$)/;
 
 export const trace = {
   channel: "",
@@ -78,6 +80,8 @@ export function knownCause() {
   if (owner) return owner;
   if (event.target instanceof NativePort) return trace.posted ?? BY_ITSELF;
   if (event.type === "message") return event.target instanceof NativeWindow ? null : BY_ITSELF;
+  if (event.type === "animationiteration") return BY_ITSELF;
+  if (FRAME_EVENT.test(event.type)) return null;
   if (trace.running && ASIDE_EVENT.test(event.type)) return { ...trace.running, direct: false };
   return trace.running;
 }

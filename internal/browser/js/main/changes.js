@@ -22,9 +22,37 @@ const observer = new MutationObserver(onMutations);
 let earlyRoots = [];
 /** @type {Record<string, number>} The last epoch in which each kind of change was reported. */
 const reported = {};
+let storedIn = 0;
+/** @type {Document | null} */
+let observed = null;
+
+/** A window that has sent this many messages with no input, and has not paused, sends them by itself. */
+const CHATTER = { count: 3, pauseMs: 2000 };
+/** @type {WeakMap<object, {unasked: number, at: number}>} */
+const senders = new WeakMap();
+
+/** @param {MessageEvent} event */
+export function noteMessage({ source, timeStamp }) {
+  if (!source || source === window) return;
+  const last = senders.get(source);
+  const unasked = last && timeStamp - last.at < CHATTER.pauseMs ? last.unasked : 0;
+  senders.set(source, { unasked: unasked + (trace.touched ? 0 : 1), at: timeStamp });
+}
+
+/** @param {Event} event */
+function isChatter(event) {
+  const { source } = /** @type {MessageEvent} */ (event);
+  return trace.touched && !!source && (senders.get(source)?.unasked ?? 0) >= CHATTER.count;
+}
+
+/** Whether a traced call wrote to the storage during this step, so that a difference there proves nothing more. */
+export function sawStorage() {
+  return storedIn === trace.epoch;
+}
 
 /** @param {"document" | "field" | "storage"} what */
 function changed(what) {
+  if (what === "storage") storedIn = trace.epoch;
   if (reported[what] !== trace.epoch) {
     const cause = knownCause();
     if (cause?.direct && isOwn(cause)) {
@@ -33,7 +61,8 @@ function changed(what) {
     } else if (!cause && document.readyState !== "loading") {
       // Another frame's handler, calling in or posting a message, leaves no trace in this one.
       const event = runningEvent();
-      if (event?.type === "message" || (!event && !trace.touched)) tell({ kind: "echo", what, epoch: trace.epoch });
+      if (event ? event.type === "message" && !isChatter(event) : !trace.touched)
+        tell({ kind: "echo", what, epoch: trace.epoch });
     }
   }
   wake();
@@ -93,8 +122,9 @@ export function traceChanges() {
 
 /** Starts to observe the document and its shadow roots. */
 export function observeChanges() {
+  if (observed !== document) observer.observe(document, EVERYTHING);
+  observed = document;
   if (!earlyRoots) return;
-  observer.observe(document, EVERYTHING);
   for (let i = 0; i < earlyRoots.length; i++) {
     const root = earlyRoots[i].deref();
     if (root) observer.observe(root, EVERYTHING);

@@ -1,7 +1,8 @@
 // The entry point in the page's own world, and its side of the channel to the isolated world.
-import { enter, knownCause, listen, PERSON, tell, trace } from "./cause.js";
-import { observeChanges, traceChanges } from "./changes.js";
+import { apply, enter, knownCause, listen, PERSON, tell, trace, wrap } from "./cause.js";
+import { noteMessage, observeChanges, sawStorage, traceChanges } from "./changes.js";
 import { announceForm, requestsAwaited, traceRequests } from "./requests.js";
+import { traceTasks } from "./tasks.js";
 import { timerState, traceTimers } from "./timers.js";
 
 // Script cannot make these trusted, so they always mean real input.
@@ -41,7 +42,7 @@ function onAsk({ detail }) {
   if (detail.acting) enterInput(detail.acting === "direct");
   trace.watched = !!detail.watch;
   observeChanges();
-  tell({ kind: "work", requests: requestsAwaited(), ...timerState() });
+  tell({ kind: "work", requests: requestsAwaited(), stored: sawStorage(), ...timerState() });
 }
 
 /** @param {string} channel A name that the page cannot guess. */
@@ -50,15 +51,25 @@ export function install(channel) {
   traceTimers();
   traceRequests();
   traceChanges();
+  traceTasks();
   const inputEvents = INPUT_EVENTS.split(" ");
   const followingEvents = FOLLOWING_EVENTS.split(" ");
   const listenAll = () => {
     for (const type of inputEvents) listen(window, type, onInput);
     for (const type of followingEvents) listen(window, type, onFollowing);
     listen(window, "submit", onSubmit);
+    listen(window, "message", noteMessage);
     listen(window, `${channel}:ask`, onAsk);
   };
   listenAll();
   // document.open() drops every listener, and shows itself as a new root element.
   new MutationObserver(listenAll).observe(document, { childList: true });
+  // That observer is lost where the window outlives its first, blank document.
+  for (const name of ["open", "write", "writeln"]) {
+    wrap(Document.prototype, name, (native, self, args) => {
+      const result = apply(native, self, args);
+      listenAll();
+      return result;
+    });
+  }
 }

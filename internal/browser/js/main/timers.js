@@ -54,6 +54,12 @@ function traceCancel(cancel, pending) {
   });
 }
 
+/** @type {Parameters<typeof wrap>[2]} */
+function withoutCause(callback, self, args) {
+  trace.running = null;
+  return apply(callback, self, args);
+}
+
 export function traceTimers() {
   traceTimer("setTimeout", timeouts);
   traceTimer("requestAnimationFrame", frames);
@@ -70,6 +76,8 @@ export function traceTimers() {
     /** @type {any} */ (window)[name] = new NativeProxy(window[name], {
       construct(native, args, derived) {
         observesLayout = true;
+        // A frame can come before the task that forgets the running cause.
+        if (typeof args[0] === "function") wrap(args, "0", withoutCause);
         return construct(native, args, derived);
       },
     });
