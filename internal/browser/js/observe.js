@@ -72,6 +72,7 @@ function showsText(text) {
   const textOf = (el) => {
     const written = collapse(visibleText(el));
     const otherCase = !written.includes(wanted) && written.toLowerCase().includes(wanted.toLowerCase());
+    // biome-ignore lint/performance/useDomNodeTextContent: only innerText has text-transform applied
     const styled = otherCase && el instanceof HTMLElement ? collapse(el.innerText) : "";
     return styled.toLowerCase() === written.toLowerCase() ? styled : written;
   };
