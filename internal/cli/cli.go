@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -41,16 +43,53 @@ type program struct {
 
 // Main runs a command, and returns its exit status. Ending ctx interrupts it.
 func Main(ctx context.Context, args []string, streams Streams) int {
-	p := &program{Streams: streams, ctx: ctx, json: slices.Contains(args, "--json") || slices.Contains(args, "-json")}
+	p := &program{Streams: streams, ctx: ctx, json: wantsJSON(args)}
 	var err error
 	if p.dir, err = workingDirectory(); err == nil {
 		app := p.app()
-		err = app.RunContext(ctx, flagsFirst(app, args))
+		err = p.runApp(app, flagsFirst(app, args))
 	}
 	if err != nil {
 		p.fail(err)
 	}
 	return p.exit
+}
+
+// runApp also keeps --help and --version within the one object that --json promises.
+func (p *program) runApp(app *cli.App, args []string) error {
+	var help strings.Builder
+	if p.json {
+		app.Writer = &help
+	}
+	err := app.RunContext(p.ctx, args)
+	if _, unknownTopic := err.(cli.ExitCoder); unknownTopic && strings.HasPrefix(err.Error(), "No help topic") { //nolint:errorlint // The parser wraps nothing.
+		return usage("%v. See `webworks --help`", err)
+	}
+	if err == nil && help.Len() > 0 {
+		return p.answer(map[string]any{"text": help.String()}, "")
+	}
+	return err
+}
+
+// wantsJSON reads the one flag that must hold even where the others cannot be parsed.
+func wantsJSON(args []string) (wanted bool) {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if name, value, _ := strings.Cut(arg, "="); name == "--json" || name == "-json" {
+			wanted, _ = strconv.ParseBool(cmp.Or(value, "true"))
+		}
+	}
+	return wanted
+}
+
+// noArguments refuses what a command would otherwise ignore, such as a task after stop.
+func noArguments(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return usage("%s takes no arguments, and was given %q", c.Command.Name, c.Args().First())
+	}
+	return nil
 }
 
 func (p *program) app() *cli.App {
@@ -178,6 +217,8 @@ func (p *program) fail(err error) {
 	result := &schema.Result{Outcome: schema.Error, Error: err.Error()}
 	if bad, is := errors.AsType[problems](err); is {
 		result = &schema.Result{Outcome: schema.Invalid, Problems: bad}
+	} else if _, is := errors.AsType[interruption](err); is {
+		result = &schema.Result{Outcome: schema.Interrupted}
 	}
 	p.finish(result, schema.Output{})
 }

@@ -36,6 +36,7 @@ func (p *program) doctorCommand() *cli.Command {
 		Name:      "doctor",
 		Usage:     "check that this machine can run tasks",
 		UsageText: "webworks doctor",
+		Before:    noArguments,
 		Action:    p.doctor,
 	}
 }
@@ -52,16 +53,20 @@ func (p *program) doctor(*cli.Context) error {
 	findings = append(findings, found("socket", "a private folder for the host's socket exists", err))
 
 	outcome := schema.Done
+	object := map[string]any{"checks": findings}
 	var text strings.Builder
 	for _, f := range findings {
 		mark := "ok"
+		if !f.OK && outcome == schema.Done {
+			object["error"] = f.Detail
+		}
 		if !f.OK {
 			mark, outcome = "FAIL", schema.Error
 		}
 		fmt.Fprintf(&text, "%-5s%-9s%s\n", mark, f.Name, report.Text(f.Detail))
 	}
-	p.exit = exitStatus(p.ctx, outcome)
-	return p.answer(map[string]any{"outcome": outcome, "checks": findings}, text.String())
+	p.exit, object["outcome"] = exitStatus(p.ctx, outcome), outcome
+	return p.answer(object, text.String())
 }
 
 func checkBrowser(ctx context.Context, machine runner.Machine) finding {

@@ -11,6 +11,7 @@ func (p *program) schemaCommand() *cli.Command {
 		Name:      "schema",
 		Usage:     "print the JSON Schema of task files, for editors and agents",
 		UsageText: "webworks schema > web-task.schema.json",
+		Before:    noArguments,
 		Action: func(*cli.Context) error {
 			_, err := p.Out.Write(schema.JSONSchema())
 			return err

@@ -11,6 +11,7 @@ func (p *program) stopCommand() *cli.Command {
 		Name:      "stop",
 		Usage:     "end the browsers that were left open from this folder; their runs can still be resumed",
 		UsageText: "webworks stop",
+		Before:    noArguments,
 		Action: func(*cli.Context) error {
 			client, err := host.For(p.dir)
 			if err != nil {

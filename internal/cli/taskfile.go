@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,9 +35,11 @@ func (p *program) readTask(path string) (*schema.Task, error) {
 	}
 	var data []byte
 	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(source, schema.MaxFileSize+1))
+		data, err = readAll(p.ctx, io.LimitReader(source, schema.MaxFileSize+1))
 	}
 	switch {
+	case err != nil && p.ctx.Err() != nil:
+		return nil, context.Cause(p.ctx)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, problems{{File: name, Message: "there is no such file. `webworks init` writes a starter task"}}
 	case err != nil:
@@ -50,4 +53,21 @@ func (p *program) readTask(path string) (*schema.Task, error) {
 		return nil, problems(bad)
 	}
 	return task, nil
+}
+
+// readAll gives up when ctx ends, since a terminal or a pipe may never send anything.
+func readAll(ctx context.Context, source io.Reader) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(source)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }

@@ -27,7 +27,10 @@ func (p *program) validate(c *cli.Context) error {
 	result := &schema.Result{Outcome: schema.Done}
 	for _, path := range c.Args().Slice() {
 		task, err := p.readTask(path)
-		bad, _ := errors.AsType[problems](err)
+		bad, is := errors.AsType[problems](err)
+		if err != nil && !is {
+			return err
+		}
 		if task != nil {
 			bad = runner.CheckTask(task)
 		}
