@@ -48,6 +48,7 @@ var disabledFeatures = []string{
 }
 
 const preferences = `{"net":{"network_prediction_options":2},"credentials_enable_service":false,
+"plugins":{"always_open_pdf_externally":true},
 "autofill":{"profile_enabled":false,"credit_card_enabled":false},"profile":{"password_manager_leak_detection":false}}`
 
 func (l Launch) arguments(profile string) []string {

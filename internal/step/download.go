@@ -52,6 +52,10 @@ func (a *attempt) download() error {
 	return nil
 }
 
+func wantsFile(s schema.Step) bool {
+	return s.Action == schema.ActDownload || s.Verify != nil && s.Verify.Download != nil
+}
+
 func fileEvidence(file *schema.File) schema.Evidence {
 	return schema.Evidence{Check: "file", Passed: file.Size > 0, Observed: fmt.Sprintf("%s, %d bytes", file.Path, file.Size)}
 }
@@ -69,7 +73,7 @@ func (a *attempt) collectDownload(f *facts) error {
 		return err
 	}
 	if flaw != "" {
-		if v := a.step.Verify; a.step.Action == schema.ActDownload || v != nil && v.Download != nil {
+		if wantsFile(a.step) {
 			return a.abandon(fail(schema.VerificationFailed, "the download %s %s", d.Name, flaw))
 		}
 		a.warn("the download %s %s", d.Name, flaw)

@@ -126,7 +126,7 @@ func (p *Page) begin(job *Job, interrupt context.CancelCauseFunc) {
 		job.watch = p.lastWatch()
 	}
 	if job.watch == nil {
-		plan := browser.Plan{Dialog: job.Step.Dialog, Download: job.Step.Action == schema.ActDownload}
+		plan := browser.Plan{Dialog: job.Step.Dialog, Download: wantsFile(job.Step)}
 		if job.Pick != nil && job.Pick.Dialog != nil {
 			plan.Dialog = job.Pick.Dialog
 		}
