@@ -192,6 +192,9 @@ func flagsFirst(app *cli.App, args []string) []string {
 			return slices.Concat(flags, positional, rest[1:])
 		case !isFlag(arg):
 			positional = append(positional, arg)
+		case slices.Contains(cli.HelpFlag.Names(), strings.TrimLeft(arg, "-")):
+			// The parser would take a file name for the topic.
+			return append(flags, arg)
 		case !takesValue(arg):
 			flags = append(flags, arg)
 		case len(rest) == 1:

@@ -54,7 +54,7 @@ func TestMistakes(t *testing.T) {
 		"exec t.json --var path=a --profile fast": "fast",
 		"exec t.json --var path=a --confirm none": "none",
 		"exec t.json --headed --headless":         "contradicts",
-		"exec -":                                  "empty",
+		"exec -":                                  "nothing to read",
 		"resume":                                  "no run",
 		"status":                                  "no such run",
 		"status --wait soon":                      "soon",
