@@ -91,7 +91,8 @@ func TestBackgroundIsNoResponse(t *testing.T) {
 			page:  `<style>@keyframes a{from{width:9px}to{width:900px}}</style><button>Go</button><p id=out>0</p><script>` + tick + activities[name] + `</script>`,
 			more:  pages{"/plain": "Advert", "/clock": `<p id=out></p><script>setInterval(()=>{out.textContent=Math.random();parent.postMessage(0,'*')},20)</script>`},
 			steps: list(do("wait", verify(`"text_contains": "Running"`)), on("click", "role=button")), blocker: schema.NoResponse,
-			fields: `"session": {"wait_after_navigation_ms": 300}`,
+			// A qa run closes its tab when it blocks, so that these pages do not go on using the processor.
+			fields: `"mode": "qa", "session": {"wait_after_navigation_ms": 300}`,
 			serve: func(s *site.Site) {
 				serveEmpty(s)
 				s.SetPage("/events", "retry: 10\ndata: a\n\n", site.Header("Content-Type", "text/event-stream"))
