@@ -51,6 +51,8 @@ type Job struct {
 	class    schema.Class
 	// wrote says that a request or message has left.
 	wrote bool
+	// disowned says that another job has taken its place, so that nothing of it may leave.
+	disowned bool
 }
 
 // input is what is known of the input that a job has sent.

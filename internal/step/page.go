@@ -62,6 +62,8 @@ type Page struct {
 	// interrupt ends the running attempt.
 	interrupt context.CancelCauseFunc
 	holds     []*hold
+	// resent is the cancelled form that the page has been asked to send again.
+	resent *hold
 	// trouble is a failure that the gate met while no attempt was running.
 	trouble error
 	// handedOver says that a person has the window.
