@@ -33,6 +33,7 @@ tasks:
     desc: "Run the Go tests alone, or some: ./task test:go -- ./schema -run Parse"
     cmds:
       - task: browser
+      - task: xvfb
       - task: npm
       - task: apps
       - internal/dev/scripts/tool.sh gotestsum
@@ -87,6 +88,18 @@ tasks:
       - task: npm:bench
       - task: build
       - go run ./internal/dev/bench -binary bin/webworks {{.CLI_ARGS}}
+
+  chaos:
+    desc: "Kill 200 runs at random moments, and count the orders; options: ./task chaos -- -help"
+    deps: [build, browser]
+    cmds:
+      - go run ./internal/dev/chaos -binary bin/webworks {{.CLI_ARGS}}
+
+  xvfb:
+    internal: true
+    platforms: [linux]
+    cmds:
+      - internal/dev/scripts/system.sh xvfb
 
   browser:
     internal: true

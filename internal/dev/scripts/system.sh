@@ -4,11 +4,12 @@
 #
 #   system.sh browser   any Chromium
 #   system.sh node      Node.js and npm
+#   system.sh xvfb      a display for the tests of a browser with a window
 #   system.sh git       Git
 #   system.sh django    Django, for the system's Python
 set -eu
 
-need=${1:?usage: system.sh browser|node|git|django}
+need=${1:?usage: system.sh browser|node|xvfb|git|django}
 
 has() { command -v "$1" >/dev/null; }
 
@@ -40,8 +41,12 @@ django)
 sys.exit(not os.path.exists(django.__path__[0] + "/contrib/admin/static/admin/js/vendor/jquery/jquery.js"))' 2>/dev/null && exit
 	label=Django apt="python3-django libjs-jquery" dnf=python3-django pacman=python-django apk=py3-django brew=
 	;;
+xvfb)
+	has Xvfb && exit
+	label=Xvfb apt=xvfb dnf=xorg-x11-server-Xvfb pacman=xorg-server-xvfb apk=xvfb brew=xorg-server
+	;;
 *)
-	echo "system.sh: cannot install $need; choose browser, node, git or django" >&2
+	echo "system.sh: cannot install $need; choose xvfb, browser, node, git or django" >&2
 	exit 2
 	;;
 esac
