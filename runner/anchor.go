@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"webworks/internal/step"
@@ -35,15 +36,20 @@ func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *ste
 	doc := tab.Document()
 	posted := doc.Method != "" && doc.Method != http.MethodGet
 	var unsafe []string
-	if loaded && (posted || effect != nil && !job.Report.Wrote && !doc.Redirected && done.Result.Action != schema.ActRefresh) {
+	direct := job.AskedFor(doc) || !job.Report.Wrote && !doc.Redirected && done.Result.Action != schema.ActRefresh
+	if loaded && (posted || effect != nil && direct) {
 		unsafe = []string{doc.URL}
+	}
+	// The history shows such a page again from the cache, which proves nothing about asking for it.
+	if isOneOf(done.Result.Action, schema.ActBack, schema.ActForward) {
+		s.unsafe = append(s.unsafe, s.document())
 	}
 	a, err := in.takeAnchor(ctx, unsafe)
 	// Replaying the step is the surer way back to a sign-in page, or to the answer to a harmless form.
 	if err != nil || loaded && effect == nil && (a.Wall || posted) {
 		return nil
 	}
-	if !loaded {
+	if a.Partial = !loaded; a.Partial {
 		if err := in.noteReplay(ctx, a, done); err != nil {
 			return nil
 		}
@@ -61,28 +67,27 @@ func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *ancho
 	a = &anchor{Unsafe: unsafe}
 	if last := in.log.anchor; last != nil {
 		// An address that has since been opened as any other is safe again.
-		kept := slices.DeleteFunc(slices.Clone(last.Unsafe), func(url string) bool { return url == current.URL() && s.shown != s.unsafe })
+		kept := slices.DeleteFunc(slices.Clone(last.Unsafe), func(url string) bool { return url == current.URL() && !slices.Contains(s.unsafe, s.shown) })
 		a.Unsafe = slices.Concat(kept[max(0, len(kept)-maxUnsafe):], unsafe)
 	}
 	if len(unsafe) > 0 {
-		s.unsafe = s.shown
+		s.unsafe = append(s.unsafe, s.shown)
 	}
 	for i, tab := range s.page.Context.Tabs() {
-		if a.Tabs = append(a.Tabs, tab.URL()); slices.Contains(a.Unsafe, tab.URL()) {
+		if a.Tabs = append(a.Tabs, tab.URL()); a.forbids(tab.URL()) {
 			a.Tabs[i] = ""
 		}
 		if tab == current {
 			a.Current = i
 		}
-	}
-	if a.Earlier, err = current.Earlier(ctx); err != nil {
-		return nil, err
-	}
-	for i, url := range slices.Backward(a.Earlier) {
-		if slices.Contains(a.Unsafe, url) {
-			a.Earlier = a.Earlier[i+1:]
-			break
+		earlier, err := tab.Earlier(ctx)
+		if err != nil && tab == current {
+			return nil, err
 		}
+		for slices.ContainsFunc(earlier, a.forbids) {
+			earlier = earlier[1:]
+		}
+		a.Earlier = append(a.Earlier, earlier)
 	}
 	if a.State, err = s.page.Context.State(ctx); err != nil {
 		return nil, err
@@ -90,6 +95,15 @@ func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *ancho
 	wall, err := s.page.Wall(ctx)
 	a.Wall = wall != ""
 	return a, err
+}
+
+// forbids reports whether opening the address could repeat a side effect. No server sees a fragment.
+func (a *anchor) forbids(address string) bool {
+	request := func(address string) string {
+		before, _, _ := strings.Cut(address, "#")
+		return before
+	}
+	return slices.ContainsFunc(a.Unsafe, func(unsafe string) bool { return request(unsafe) == request(address) })
 }
 
 // noteReplay lists the steps in this document that a rebuild should take again although its storage

@@ -27,21 +27,25 @@ func (l ledger) Permits(job *step.Job, draft *schema.Draft, classes []schema.Cla
 	l.consent.Lock()
 	defer l.consent.Unlock()
 	needed := func(c schema.Class) bool { return safety.NeedsConfirmation(l.task.SideEffectPolicy, c) }
-	switch each, q := l.consent.units[job.Key].each, l.asked; {
+	each, q := l.consent.units[job.Key].each, l.log.lastDraft(job.Step.ID)
+	switch {
 	case l.consent.withheld:
 		return false
-	case !job.Step.ConfirmBefore && !slices.ContainsFunc(classes, needed):
+	case job.Replayed && (q == nil || q.Key != job.Key):
+		// A replay sends only what the step set off late, and what was shown as a draft then.
+		return false
+	case !job.Replayed && !job.Step.ConfirmBefore && !slices.ContainsFunc(classes, needed):
 		return true
 	case l.consent.spent[job.Key]:
 		return false
-	case q != nil && q.Draft != "" && q.Key == job.Key:
+	case q != nil && q.Key == job.Key:
 		named := slices.Contains(l.request.Confirm, job.Step.ID) || each != nil && slices.Contains(l.request.Confirm, each.ID)
 		return named && q.Draft == l.draftHash(draft)
 	case each != nil && slices.Contains(l.request.Confirm, each.ID):
 		return true
 	default:
 		// The draft of one item's step is no draft of the next item's.
-		return slices.Contains(l.request.Confirm, job.Step.ID) && (q == nil || q.Draft == "" || q.StepID != job.Step.ID)
+		return slices.Contains(l.request.Confirm, job.Step.ID) && q == nil
 	}
 }
 

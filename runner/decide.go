@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
@@ -28,7 +29,7 @@ func (in *invocation) decide() error {
 			in.note("there is no checkpoint of task %s here, so it starts at start_url", task.TaskID)
 		}
 	case log.finished() && request.Resume:
-		return errFinished
+		return cmp.Or(in.catchUp(), errFinished)
 	case log.finished():
 		if effects := log.sideEffects(false); len(effects) > 0 && !request.Again && !qa {
 			return &block{category: schema.AlreadyDone, passing: true, next: in.command("exec") + " --again",
@@ -128,6 +129,9 @@ func (in *invocation) begin(adopted bool, more ...entry) error {
 		Start:   in.startHash(),
 		Adopted: adopted,
 	}}
+	if in.asked != nil {
+		first.Begin.Drafts = in.log.drafts
+	}
 	if err := in.log.rewrite(func([]entry) []entry { return append([]entry{first}, more...) }, false); err != nil {
 		return err
 	}

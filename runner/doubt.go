@@ -16,7 +16,17 @@ func (in *invocation) settle(ctx context.Context, u unit, job *step.Job, doubt *
 	if !unedited || !job.Sent() && !waitsForConsent(job) && (!doubt.Provable || in.unfaithful) {
 		return in.doubtBlock(doubt, "")
 	}
+	// Much is absent from a page that lacks an earlier write's work, or has yet to fetch its content.
+	absence := in.rebuilt && !job.Sent() && !waitsForConsent(job) && onlyAbsence(job.Step.Verify)
+	if absence && in.log.anchor.Partial {
+		return in.doubtBlock(doubt, "its verify names only what is absent, and the page had to be rebuilt")
+	}
 	began := time.Now()
+	if absence {
+		if err := in.session.page.AwaitQuiet(ctx); err != nil {
+			return err
+		}
+	}
 	if err := in.session.page.Settle(ctx, job); err != nil {
 		return err
 	}
@@ -33,6 +43,17 @@ func (in *invocation) settle(ctx context.Context, u unit, job *step.Job, doubt *
 		return in.doubtBlock(doubt, f.Message)
 	}
 	return in.complete(ctx, u, job, result)
+}
+
+// onlyAbsence reports whether a blank page at the right address could meet the condition.
+func onlyAbsence(v *schema.Verify) bool {
+	if v == nil {
+		return false
+	}
+	rest := *v
+	rest.TextAbsent, rest.ElementHidden, rest.Not, rest.ElementCount = nil, nil, nil, nil
+	rest.URLContains, rest.URLEquals, rest.URLMatches, rest.TitleContains = nil, nil, nil, nil
+	return rest == schema.Verify{}
 }
 
 func (in *invocation) doubtBlock(doubt *intentEntry, seen string) *block {

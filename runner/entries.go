@@ -36,6 +36,8 @@ type beginEntry struct {
 	Start string `json:"start"`
 	// Adopted says that another tool took the first steps, with unknown side effects.
 	Adopted bool `json:"adopted,omitempty"`
+	// Drafts were shown before an edit made the run start again.
+	Drafts map[string]*question `json:"drafts,omitempty"`
 }
 
 // callEntry begins an invocation, and holds enough of the task to report on the run without it.
@@ -96,15 +98,18 @@ type stepEntry struct {
 // Replay as far as it goes, and then each step since.
 type anchor struct {
 	// Tabs are addresses; an empty one is a page that only a side effect could bring back.
-	Tabs    []string      `json:"tabs"`
-	Current int           `json:"current,omitempty"`
-	Earlier []string      `json:"earlier,omitempty"`
+	Tabs    []string `json:"tabs"`
+	Current int      `json:"current,omitempty"`
+	// Earlier holds, for each tab, the addresses that back leads to.
+	Earlier [][]string    `json:"earlier,omitempty"`
 	State   browser.State `json:"state"`
 	// Replay are steps in the same document before a write; Entered, those whose values must be back.
 	Replay  []string `json:"replay,omitempty"`
 	Entered []string `json:"entered,omitempty"`
 	// Unsafe are addresses that a side effect led to directly, so that opening them could repeat it.
 	Unsafe []string `json:"unsafe,omitempty"`
+	// Partial says that a write has changed the document, which loading it anew may not show.
+	Partial bool `json:"partial,omitempty"`
 	// Wall says that the page asks to sign in.
 	Wall bool `json:"wall,omitempty"`
 }

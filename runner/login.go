@@ -57,6 +57,9 @@ func readLogin(path string) (login storedLogin, err error) {
 	case err != nil || login.Cookies == nil && login.Origins == nil:
 		return login, fmt.Errorf("%s is no storage state, with cookies and origins. Write it anew, or remove it", path)
 	}
+	if i := slices.IndexFunc(login.Cookies, func(c browser.Cookie) bool { return c.Domain == "" }); i >= 0 {
+		return login, fmt.Errorf("the cookie %q in %s names no domain. Give it one", login.Cookies[i].Name, path)
+	}
 	return login, nil
 }
 
@@ -97,7 +100,7 @@ func (in *invocation) loadLogin(ctx context.Context) (bool, error) {
 	return true, s.page.Context.Restore(ctx, state)
 }
 
-// lockLogin waits for its turn with the shared login. The time limit stands still meanwhile.
+// lockLogin waits for its turn with the shared login.
 func (in *invocation) lockLogin(ctx context.Context) (unlock func(), err error) {
 	path := in.loginPath()
 	if path == "" {

@@ -24,6 +24,9 @@ func (in *invocation) preflight(ctx context.Context) error {
 		}
 	}
 	u, more := in.nextUnit()
+	if old := s.job; old != nil && old.Key == in.retrying {
+		s.page.Disown(old)
+	}
 	if old := s.job; old != nil && old.Sent() && !waitsForConsent(old) {
 		if answer := in.log.answers[old.Key]; in.log.doubt() != nil || answer != nil && answer.Done || old.Report.Failure == nil && old.Key != in.retrying {
 			return in.understand(ctx)

@@ -3,6 +3,7 @@ package runner
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"webworks/checkpoint"
@@ -41,8 +42,10 @@ type progress struct {
 	// end is nil while an invocation is under way, or after it was killed; lastEnd never goes back to nil.
 	end, lastEnd *endEntry
 	question     *question
-	history      []string
-	pages        []schema.Understanding
+	// drafts holds, by step id, the last draft that was shown. It binds --confirm whatever came since.
+	drafts  map[string]*question
+	history []string
+	pages   []schema.Understanding
 	// blocks counts the blockers since a person last looked, and repeats how often the last has recurred.
 	blocks, repeats int
 	lastBlock       string
@@ -50,7 +53,7 @@ type progress struct {
 }
 
 func fold(entries []entry) *progress {
-	p := &progress{steps: map[string]*stepEntry{}, answers: map[string]*answerEntry{}}
+	p := &progress{steps: map[string]*stepEntry{}, answers: map[string]*answerEntry{}, drafts: map[string]*question{}}
 	for _, e := range entries {
 		p.apply(e)
 	}
@@ -60,6 +63,7 @@ func fold(entries []entry) *progress {
 func (p *progress) apply(e entry) {
 	if e.Begin != nil {
 		p.begin = *e.Begin
+		maps.Copy(p.drafts, e.Begin.Drafts)
 	}
 	if e.Call != nil {
 		p.call, p.end = *e.Call, nil
@@ -125,8 +129,10 @@ func (p *progress) applyStep(s *stepEntry) {
 
 func (p *progress) applyEnd(e *endEntry) {
 	p.end, p.lastEnd, p.pages = e, e, append(p.pages, e.Pages...)
-	if e.Question != nil {
-		p.question = e.Question
+	if q := e.Question; q != nil {
+		if p.question = q; q.Draft != "" {
+			p.drafts[q.StepID] = q
+		}
 	}
 	if e.Blocker == nil {
 		return

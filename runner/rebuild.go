@@ -168,7 +168,12 @@ func (in *invocation) openTabs(ctx context.Context, a *anchor) error {
 	if wall, _ := in.wall(ctx); wall != "" && !a.Wall && len(in.log.order) > 0 && !sameDocumentAddress(current.URL(), a.Tabs[a.Current]) {
 		return &block{category: schema.LoginWall}
 	}
-	return current.SetEarlier(ctx, a.Earlier)
+	for i, earlier := range a.Earlier[:min(len(a.Earlier), len(tabs))] {
+		if err := tabs[i].SetEarlier(ctx, earlier); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // replayUnit takes a step again. One that is not required may fail, and makes the page unfaithful.

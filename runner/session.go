@@ -41,8 +41,8 @@ type session struct {
 	login browser.State
 	// shown is the document that the last anchor was taken in.
 	shown shownDocument
-	// unsafe is the last document that came straight from a side effect.
-	unsafe shownDocument
+	// unsafe are the documents that came straight from a side effect, or out of the history.
+	unsafe []shownDocument
 	// sensitive is the document in which a sensitive step ran.
 	sensitive shownDocument
 

@@ -32,8 +32,10 @@ func (in *invocation) signIn(ctx context.Context, walled bool) error {
 			return err
 		}
 	}
+	// Another run's sign-in is not this run's time.
+	resume := in.clock.suspend()
 	unlock, err := in.lockLogin(ctx)
-	if err != nil {
+	if resume(); err != nil {
 		return err
 	}
 	defer unlock()

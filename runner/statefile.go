@@ -50,6 +50,15 @@ func (in *invocation) writeStateFile(status schema.Status) error {
 	return s.Write(path)
 }
 
+// catchUp finishes the state file of a run that was killed just after its checkpoint said done.
+func (in *invocation) catchUp() error {
+	s, err := checkpoint.ReadStateFile(in.stateFilePath())
+	if s == nil || s.TaskID != in.task.TaskID || s.Status == schema.StatusDone {
+		return err
+	}
+	return in.writeStateFile(schema.StatusDone)
+}
+
 func (p *progress) evidenceSummary() string {
 	steps, checks := 0, 0
 	for _, done := range p.steps {

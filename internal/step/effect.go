@@ -1,9 +1,13 @@
 package step
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"webworks/internal/browser"
@@ -17,9 +21,25 @@ type control struct {
 	Names []string
 	// Method is that of the form that is sent, if one is.
 	Method string
+	// Link is the address of the link that is followed, if one is.
+	Link string
+	// Frame is the address of the frame that the target is, if it is one.
+	Frame string
 	// Composer says that the key is Enter in a field for text.
 	Composer bool
 	Changed  []browser.ChangedValue
+}
+
+// AskedFor reports whether the job's own link, GET form or address names this document, give or
+// take what a server's tidying redirect changes.
+func (j *Job) AskedFor(doc browser.Document) bool {
+	c := j.input.target.Control
+	asked, err := url.Parse(cmp.Or(c.Link, j.Step.Target.URL))
+	shown, noAddress := url.Parse(doc.URL)
+	if c.Method == http.MethodGet || err != nil || noAddress != nil {
+		return !doc.Redirected
+	}
+	return asked.Host != "" && strings.TrimSuffix(asked.Path, "/") == strings.TrimSuffix(shown.Path, "/") && asked.RawQuery == shown.RawQuery
 }
 
 // classes returns the side effects that input on the control stands for, gravest first.
@@ -51,6 +71,9 @@ func (a *attempt) send(t ready, dispatch func(*browser.Tab) error) error {
 	if err != nil {
 		return err
 	}
+	if f := a.intoFrame(t); f != nil {
+		return f
+	}
 	classes := a.classes(t.Control)
 	if t.Control.Method != "" || len(classes) > 0 {
 		if f := lostValue(t.Control.Changed); f != nil {
@@ -78,6 +101,17 @@ func (a *attempt) send(t ready, dispatch func(*browser.Tab) error) error {
 		return err
 	}
 	return nil
+}
+
+// intoFrame refuses input on a frame as a whole, since nobody has looked at what it would activate in there.
+func (a *attempt) intoFrame(t ready) *Failure {
+	switch address := t.Control.Frame; {
+	case address == "":
+		return nil
+	case !a.rules.Allow.Allows(address):
+		return fail(schema.DomainBlocked, "the target is a frame of %s, which is outside allowed_domains and gets no input", address).final()
+	}
+	return fail(schema.NotActionable, "the target is a whole frame. Name the control inside it").final()
 }
 
 func (a *attempt) setInput(in input) {
@@ -117,7 +151,7 @@ func (a *attempt) clear(t ready, classes []schema.Class) error {
 	p := a.page
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if a.job.Replayed || !p.ledger.Permits(a.job, draft, classes) {
+	if !p.ledger.Permits(a.job, draft, classes) {
 		return unconfirmed(a.job, draft)
 	}
 	return p.intend(a.job, draft.Class)
@@ -226,4 +260,20 @@ func (a *attempt) abandon(f *Failure) error {
 		a.job.watch, a.job.earlier = nil, nil
 	}
 	return f.final()
+}
+
+// AwaitQuiet waits, for a step's default time at most, until the requests since the last step began
+// have their answers and no more follow.
+func (p *Page) AwaitQuiet(ctx context.Context) error {
+	const quiet = 500 * time.Millisecond
+	watch := p.lastWatch()
+	for began, busy := time.Now(), time.Now(); time.Since(busy) < quiet && time.Since(began) < defaultTimeout; {
+		if err := pause(ctx, nil, lookInterval); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(watch.Activity().Requests, func(r browser.Request) bool { return !r.Done && !r.Passive }) {
+			busy = time.Now()
+		}
+	}
+	return nil
 }

@@ -42,11 +42,21 @@ func (g gate) Hold(w *browser.Write) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	job := g.culprit(w)
+	if r := g.resent; r != nil && w.Form && w.URL == r.write.URL {
+		// It is the request that was drafted only if it is so to the letter.
+		if job, g.resent = r.job, nil; withoutBoundary(w.Body) == withoutBoundary(r.write.Body) {
+			w.Fields = r.write.Fields
+		}
+	}
 	if job == nil || job.harmless() {
 		if job != nil {
 			job.wrote = true
 		}
 		go release(w)
+		return
+	}
+	if job.disowned {
+		w.Cancel()
 		return
 	}
 	h := &hold{job, w}
@@ -72,6 +82,21 @@ func (g gate) Hold(w *browser.Write) {
 			g.interrupt(unconfirmed(job, h.draft()))
 		}
 	}
+}
+
+// withoutBoundary takes out of a multipart body what is random in it.
+func withoutBoundary(body string) string {
+	if boundary, _, _ := strings.Cut(body, "\r\n"); strings.HasPrefix(boundary, "--") {
+		return strings.ReplaceAll(body, boundary, "")
+	}
+	return body
+}
+
+// Disown stops whatever the job's input may yet send, since the caller has it sent anew.
+func (p *Page) Disown(job *Job) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	job.disowned = true
 }
 
 func release(w *browser.Write) {
@@ -102,7 +127,7 @@ func (p *Page) clearWrite(h *hold) (bool, error) {
 	asks := h.job.class == "" && (h.write.Form || p.rules.Load().HoldWrites)
 	switch {
 	case h.job.intended && !asks:
-	case p.ledger == nil || asks && h.job.Replayed || asks && !p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit}):
+	case p.ledger == nil || asks && !p.ledger.Permits(h.job, h.draft(), []schema.Class{schema.Submit}):
 		return false, nil
 	default:
 		class := schema.Class("")
@@ -218,16 +243,47 @@ func (a *attempt) resend(h *hold) error {
 		return fail(schema.StateLost, "the page gave up the held request of step %s, which was never sent", h.job.Key).final()
 	}
 	// Input that has also written by script must not be repeated.
-	if ownInput && !a.committed() {
+	repeatable := ownInput && !a.committed()
+	if resent, err := a.resendForm(h, repeatable); err != nil || resent {
+		return err
+	}
+	if repeatable {
 		a.job.repeating = true
 		a.setInput(input{target: a.job.input.target})
 		return nil
 	}
-	var resent bool
-	if err := a.page.ask(a.ctx, "resendForm", nil, &resent); err != nil || resent {
-		return err
-	}
 	return fail(schema.StateLost, "the form that step %s set off is no longer on the page, and was never sent", h.job.Key).final()
+}
+
+// resendForm has the page send a cancelled form again, and waits until that has come to the gate.
+// It is preferred to repeating the input, since a control often disables or renames itself when used.
+func (a *attempt) resendForm(h *hold, quietly bool) (resent bool, err error) {
+	p, world := a.page, h.job.input.target.World
+	if world == nil {
+		if world, err = p.top(); err != nil {
+			return false, err
+		}
+	}
+	swap := func(expected *hold) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.resent = expected
+	}
+	swap(h)
+	defer swap(nil)
+	if err := world.Call(a.ctx, "resendForm", args{"quietly": quietly}, &resent); isGone(err) {
+		return false, nil
+	} else if err != nil || !resent {
+		return false, err
+	}
+	return true, a.until(func() error {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.resent != nil {
+			return fail(schema.StateLost, "the page did not send the form of step %s again", h.job.Key)
+		}
+		return nil
+	})
 }
 
 // repeatUnsent withdraws the intent of a request that the page gave up while it was held.

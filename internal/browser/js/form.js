@@ -74,6 +74,11 @@ function destinationOf(form, submitter) {
   };
 }
 
+/** @param {Element} control */
+function linkOf(control) {
+  return control instanceof HTMLAnchorElement && /^https?:/.test(control.href) ? control.href : "";
+}
+
 /**
  * What input on el sets off. The name is that of a button or link, or of something that acts as one.
  * @param {Element} el
@@ -88,6 +93,8 @@ export function controlFacts(el, by) {
   return {
     names: acts ? [...new Set(names)].filter(Boolean) : [],
     method: form ? destinationOf(form, control).method : "",
+    link: linkOf(control),
+    frame: el instanceof HTMLIFrameElement ? el.src || location.href : "",
     composer: by === "enter" && isField(el) && !/search/i.test(`${roleOf(el)} ${nameOf(el)}`),
     changed: around ? changedValues(around) : [],
   };
@@ -146,11 +153,10 @@ function fieldsAround(control) {
  */
 export function draftOf(el, by) {
   const { control, form } = activation(el, by);
-  const link = control instanceof HTMLAnchorElement && /^https?:/.test(control.href) ? control.href : "";
   const sent = form && destinationOf(form, control);
   return {
     control: `${labelOf(control)} ${groupOf(control)}`.trim(),
-    destination: sent ? `${sent.method} ${sent.url}` : link || location.href,
+    destination: sent ? `${sent.method} ${sent.url}` : linkOf(control) || location.href,
     fields: fieldsAround(control)
       .map(draftField)
       .filter((field) => field !== null),
@@ -159,6 +165,18 @@ export function draftOf(el, by) {
 
 /** @type {WeakRef<HTMLFormElement> | undefined} */
 let lastSentForm;
+/**
+ * The last submit event. A script's submit() has none.
+ * @type {SubmitEvent | undefined}
+ */
+let lastSubmit;
+addEventListener(
+  "submit",
+  (event) => {
+    lastSubmit = event;
+  },
+  true,
+);
 
 /**
  * A form as it is being sent, in case only its request shows it to be a side effect.
@@ -170,10 +188,19 @@ export function sentForm(form) {
   return { fields: fields.filter((field) => field !== null), changed: changedValues(form) };
 }
 
-/** Sends the form again whose request was cancelled. */
-export function resendForm() {
+/**
+ * Sends the form again whose request was cancelled. With `quietly`, only where the page's handlers
+ * need not run again, as they must for a button's own name and address to go with it.
+ * @param {{quietly: boolean}} request
+ */
+export function resendForm({ quietly }) {
   const form = lastSentForm?.deref();
   if (!form?.isConnected) return false;
+  const button = lastSubmit && !lastSubmit.defaultPrevented ? lastSubmit.submitter : null;
+  if (button && formOf(button) === form) {
+    if (!quietly) HTMLFormElement.prototype.requestSubmit.call(form, button);
+    return !quietly;
+  }
   // The tracer does not see a call from this world, and the draft must read as it did.
   signal({ kind: "form", epoch: bridge.epoch, ...sentForm(form) });
   HTMLFormElement.prototype.submit.call(form);

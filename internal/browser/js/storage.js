@@ -6,6 +6,7 @@
 /** @typedef {Keyed & {autoIncrement: boolean, records: StoredRecord[], indexes: (Keyed & IDBIndexParameters)[]}} Store */
 /** @typedef {{name: string, version: number, stores: Store[]}} Database */
 
+const DATABASE_LIMIT_MS = 3000;
 /** @type {Record<string, any>} */
 const TYPED_ARRAYS = {
   i8: Int8Array,
@@ -123,6 +124,15 @@ async function saveDatabase({ name = "" }) {
   }
 }
 
+/**
+ * Leaves out a database that is stuck in an upgrade, or whose values have no JSON form. It must not end the run.
+ * @param {IDBDatabaseInfo} info
+ */
+function saveIfPossible(info) {
+  const late = new Promise((resolve) => setTimeout(resolve, DATABASE_LIMIT_MS, null));
+  return Promise.race([saveDatabase(info).catch(() => null), late]);
+}
+
 /** @param {Database} database */
 async function restoreDatabase({ name, version, stores }) {
   await finished(indexedDB.deleteDatabase(name));
@@ -152,7 +162,7 @@ function itemsOf(area) {
 /** Null where the origin has no storage. */
 export async function saveStorage() {
   if (!/^https?:/.test(origin)) return null;
-  const databases = await Promise.all((await indexedDB.databases()).map(saveDatabase));
+  const databases = (await Promise.all((await indexedDB.databases()).map(saveIfPossible))).filter(Boolean);
   return {
     origin,
     localStorage: itemsOf(localStorage),
