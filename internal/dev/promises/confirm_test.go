@@ -21,25 +21,28 @@ func TestNothingIsSentBeforeItsConfirmation(t *testing.T) {
 	t.Parallel()
 	goes := click("Continue")
 	for name, c := range map[string]struct{ page, act, policy string }{
-		"by name":         {page: `<input name=item><button onclick="` + postItem + `">Buy now</button>`, act: click("Buy now")},
-		"declared":        {page: form + button(postItem), act: click("Continue", `"side_effect": "merge"`)},
-		"confirm_before":  {form + button(postItem), click("Continue", `"confirm_before": true`), unasked},
-		"form":            {page: form + `<button>Continue</button>`, act: goes},
-		"form to new tab": {page: form + `<button formtarget=_blank>Continue</button>`, act: goes},
-		"formmethod":      {page: `<form action=/order><input name=item><button formmethod=post>Continue</button>`, act: goes},
-		"enter":           {page: form, act: `{"action": "press", "target": {"key": "Enter"}}`},
-		"submit()":        {page: form + button("f.submit()"), act: goes},
-		"requestSubmit()": {page: form + button("f.requestSubmit()"), act: goes},
-		"made-up form":    {page: form + button("const g = f.cloneNode(true); document.body.append(g); g.submit()"), act: goes},
-		"select":          {page: form + `<select onchange=f.submit()><option>S<option>M</select>`, act: step("select", "css=select", `"value": "M"`)},
-		"checkbox":        {page: form + `<input type=checkbox onchange=f.submit()>`, act: step("check", "role=checkbox")},
-		"soon":            {page: form + button("setTimeout(() => f.submit(), 100)"), act: goes},
-		"late timer":      {page: form + button("this.append('!'); setTimeout(() => f.submit(), 1200)"), act: goes},
-		"held fetch":      {form + button(postItem), goes, holdWrites},
-		"held keepalive":  {form + button(`fetch('/order', {method: 'POST', body: 'item=lamp', keepalive: true}).then(() => `+thanks+`)`), goes, holdWrites},
-		"held sync XHR":   {form + button(`const x = new XMLHttpRequest(); x.open('POST', '/order', false); x.send('item=lamp'); `+thanks), goes, holdWrites},
-		"held worker":     {form + button("this.append('!'); w.postMessage(1)") + `<script>const w = new Worker('/worker.js'); w.onmessage = () => ` + thanks + `</script>`, click("Continue", shows("Thanks")), holdWrites},
-		"held late write": {form + button("this.append('!'); setTimeout(() => "+postItem+", 1200)"), goes, holdWrites},
+		"by name":                     {page: `<input name=item><button onclick="` + postItem + `">Buy now</button>`, act: click("Buy now")},
+		"declared":                    {page: form + button(postItem), act: click("Continue", `"side_effect": "merge"`)},
+		"confirm_before":              {form + button(postItem), click("Continue", `"confirm_before": true`), unasked},
+		"form":                        {page: form + `<button>Continue</button>`, act: goes},
+		"form to new tab":             {page: form + `<button formtarget=_blank>Continue</button>`, act: goes},
+		"formmethod":                  {page: `<form action=/order><input name=item><button formmethod=post>Continue</button>`, act: goes},
+		"enter":                       {page: form, act: `{"action": "press", "target": {"key": "Enter"}}`},
+		"submit()":                    {page: form + button("f.submit()"), act: goes},
+		"requestSubmit()":             {page: form + button("f.requestSubmit()"), act: goes},
+		"made-up form":                {page: form + button("const g = f.cloneNode(true); document.body.append(g); g.hidden = true; g.submit()"), act: goes},
+		"select":                      {page: form + `<select onchange=f.submit()><option>S<option>M</select>`, act: step("select", "css=select", `"value": "M"`)},
+		"checkbox":                    {page: form + `<input type=checkbox onchange=f.submit()>`, act: step("check", "role=checkbox")},
+		"button that disables itself": {page: form + button("this.disabled = true; this.textContent = 'Wait'; f.submit()"), act: goes},
+		"hidden button":               {page: form + `<button id=b hidden formmethod=post></button>` + button("b.click()"), act: goes},
+		"multipart":                   {page: form + button("f.enctype = 'multipart/form-data'; f.submit()"), act: goes},
+		"soon":                        {page: form + button("setTimeout(() => f.submit(), 100)"), act: goes},
+		"late timer":                  {page: form + button("this.append('!'); setTimeout(() => f.submit(), 1200)"), act: goes},
+		"held fetch":                  {form + button(postItem), goes, holdWrites},
+		"held keepalive":              {form + button(`fetch('/order', {method: 'POST', body: 'item=lamp', keepalive: true}).then(() => `+thanks+`)`), goes, holdWrites},
+		"held sync XHR":               {form + button(`const x = new XMLHttpRequest(); x.open('POST', '/order', false); x.send('item=lamp'); `+thanks), goes, holdWrites},
+		"held worker":                 {form + button("this.append('!'); w.postMessage(1)") + `<script>const w = new Worker('/worker.js'); w.onmessage = () => ` + thanks + `</script>`, click("Continue", shows("Thanks")), holdWrites},
+		"held late write":             {form + button("this.append('!'); setTimeout(() => "+postItem+", 1200)"), goes, holdWrites},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -142,4 +145,21 @@ func TestAWipedValueKeepsTheFormFromBeingSent(t *testing.T) {
 	s := site.New(t, map[string]string{"/": form + button("f.reset()") + `<button>Pay</button>`})
 	start(t, s, list(fill("item", "lamp"), click("Continue"), click("Pay", brief)), unasked, noRetries).exec().blocked(schema.VerificationFailed, "lamp")
 	s.WantLog(t)
+}
+
+func TestAServiceWorkerTakesNothingPastTheGate(t *testing.T) {
+	t.Parallel()
+	const worker = `<script>navigator.serviceWorker.oncontrollerchange = () => document.body.append('Ready'); navigator.serviceWorker.register('/sw.js')</script>`
+	for name, c := range map[string][2]string{"form": {"f.submit()", ""}, "held fetch": {postItem, holdWrites}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := site.New(t, map[string]string{"/": form + button(c[0]) + worker, "/order": "Thanks",
+				"/sw.js": `onactivate = e => e.waitUntil(clients.claim()); onfetch = e => e.respondWith(fetch(e.request))`})
+			r := start(t, s, list(waitFor("Ready"), fill("item", "lamp"), click("Continue", shows("Thanks"))), c[1])
+			r.exec().asks("3", "lamp")
+			s.WantLog(t)
+			r.resume(confirm("3")).done()
+			s.WantLog(t, "POST /order item=lamp")
+		})
+	}
 }

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "promises")
 	if err == nil {
 		// Fewer than the runs that may wait, so that no test loses its tab to another.
-		err = flag.Set("test.parallel", "4")
+		err = flag.Set("test.parallel", "7")
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -129,3 +129,13 @@ func TestOnlyEightRunsKeepTheirTabs(t *testing.T) {
 		}
 	}
 }
+
+func TestADatabaseThatCannotBeSavedEndsNoRun(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/": `<script>const loop = {}; loop.self = loop; localStorage.kept ??= Math.random();
+		const opening = indexedDB.open('db');
+		opening.onupgradeneeded = () => opening.result.createObjectStore('s').put(loop, 1);
+		opening.onsuccess = () => { record(localStorage.kept); document.body.append('Ready') }</script><p>`})
+	start(t, s, list(waitFor("Ready"), pause, waitFor("Ready"))).paused().loseBrowser().resume(goOn).done()
+	s.WantLog(t, s.Log()[0], s.Log()[0])
+}
