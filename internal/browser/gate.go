@@ -41,6 +41,8 @@ type Write struct {
 
 	conn *conn
 	id   proto.FetchRequestID
+	// relayed is the tab whose form a service worker passes on.
+	relayed *Tab
 }
 
 // Release lets the request leave. It fails where the page has given it up in the meantime.
@@ -49,7 +51,18 @@ func (w *Write) Release(ctx context.Context) error {
 }
 
 // Cancel drops the request unsent. A form's page stays as it is.
-func (w *Write) Cancel() { cancelRequest(w.conn, w.id) }
+func (w *Write) Cancel() {
+	if w.relayed == nil {
+		cancelRequest(w.conn, w.id)
+		return
+	}
+	// A tab that still waited would show the worker's failure.
+	stopped := w.relayed.send(proto.PageStopLoading{})
+	go func() {
+		<-stopped.done
+		cancelRequest(w.conn, w.id)
+	}()
+}
 
 func cancelRequest(c *conn, id proto.FetchRequestID) {
 	c.send("", proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonAborted})
@@ -160,6 +173,11 @@ func (c *Context) hold(e requestPaused, f *Frame) {
 
 // describe reports whether the page's word on the write has arrived.
 func (c *Context) describe(w *Write, id proto.NetworkRequestID, f *Frame) bool {
+	for _, t := range c.tabs {
+		if l := t.loading; f == nil && l != nil && l.request != nil && l.request.Method == w.Method && l.url == w.URL {
+			f, w.Form, w.relayed = t.main, true, t
+		}
+	}
 	if f == nil {
 		if c.current != nil {
 			w.PageURL = c.current.main.url
