@@ -86,8 +86,9 @@ func (in *invocation) takePage(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	launch.Relayed = in.access.Certificates != ""
 	if s.page != nil {
-		if tab, err := s.page.Context.Tab(); err != nil || s.launch != launch || !tab.Responsive(ctx, 5*time.Second) {
+		if tab, err := s.page.Context.Tab(); err != nil || s.launch != launch || s.page.Context.Access() != in.access || !tab.Responsive(ctx, 5*time.Second) {
 			s.closePage()
 			in.markCalled()
 		}
@@ -147,7 +148,7 @@ func (in *invocation) openPage(ctx context.Context, launch browser.Launch) (err 
 		viewport = *in.task.Session.Viewport
 	}
 	s.launch = launch
-	s.page, err = step.Open(ctx, s.browser, browser.Options{Width: viewport.Width, Height: viewport.Height}, in.rules())
+	s.page, err = step.Open(ctx, s.browser, browser.Options{Width: viewport.Width, Height: viewport.Height, Access: in.access}, in.rules())
 	return err
 }
 

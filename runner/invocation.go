@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"webworks/checkpoint"
+	"webworks/internal/browser"
 	"webworks/internal/bundle"
 	"webworks/schema"
 )
@@ -67,6 +68,8 @@ type invocation struct {
 	retrying string
 	// goOn is the caller's answer to state_lost.
 	goOn bool
+	// access is how the run reaches its sites.
+	access browser.Access
 }
 
 func (in *invocation) dir() string { return in.runner.config.Dir }
@@ -102,6 +105,9 @@ func (in *invocation) open(ctx context.Context) error {
 		return invalid{in.task.Problem("start_url", err.Error())}
 	}
 	in.task = settled
+	if err := in.readAccess(); err != nil {
+		return err
+	}
 	if err := in.confineSettings(); err != nil {
 		return err
 	}

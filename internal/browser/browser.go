@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
+
+	"webworks/internal/browser/route"
 )
 
 // Browser is one running browser.
@@ -23,6 +25,8 @@ type Browser struct {
 	closing sync.Once
 	// pageScript runs in the isolated world of each document, tracerScript in the page's own.
 	pageScript, tracerScript string
+	// identity is nil unless the browser was launched to accept a relay.
+	identity *route.Identity
 
 	// mu guards the state of the browser and of all its contexts, tabs and frames. Events are
 	// handled with it held, so their handlers send calls but never wait for one.
@@ -62,15 +66,17 @@ func newBrowser(wire cdp.WebSocketable, folder string, stop func()) *Browser {
 var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
 
 func (b *Browser) start(ctx context.Context) error {
-	// On the browser's session, interception covers a pop-up from its first request.
+	return waitAll(ctx, []*reply{b.conn.send("", autoAttach), b.intercept()})
+}
+
+// intercept pauses the requests that the gate rules on, and those of more kinds. On the browser's
+// session, it covers a pop-up from its first request.
+func (b *Browser) intercept(more ...proto.NetworkResourceType) *reply {
 	var patterns []*proto.FetchRequestPattern
-	for _, kind := range []proto.NetworkResourceType{"Document", "XHR", "Fetch", "Other"} {
+	for _, kind := range append(more, "Document", "XHR", "Fetch", "Other") {
 		patterns = append(patterns, &proto.FetchRequestPattern{ResourceType: kind})
 	}
-	return waitAll(ctx, []*reply{
-		b.conn.send("", autoAttach),
-		b.conn.send("", proto.FetchEnable{Patterns: patterns}),
-	})
+	return b.conn.send("", proto.FetchEnable{Patterns: patterns, HandleAuthRequests: true})
 }
 
 // Version returns the browser's name and version.
@@ -127,6 +133,8 @@ func (b *Browser) onEvent(session proto.TargetSessionID, method string, params j
 		on(params, b.onDetached)
 	case "Fetch.requestPaused":
 		on(params, b.onPaused)
+	case "Fetch.authRequired":
+		on(params, b.onChallenge)
 	case "Browser.downloadWillBegin":
 		on(params, b.onDownloadBegin)
 	case "Browser.downloadProgress":

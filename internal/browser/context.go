@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"webworks/internal/browser/route"
 )
 
 // ErrNoTab means that the context's last tab was closed, or has crashed.
@@ -17,7 +19,8 @@ var ErrNoTab = errors.New("the browser's tab was closed or has crashed")
 type Options struct {
 	Width, Height int
 	// Gate rules on what may leave the browser.
-	Gate Gate
+	Gate   Gate
+	Access Access
 }
 
 // Context is an off-the-record browser context, with its own cookies, storage and tabs.
@@ -25,6 +28,9 @@ type Context struct {
 	browser *Browser
 	id      proto.BrowserBrowserContextID
 	options Options
+	// relay is nil unless the context trusts certificates of its own.
+	relay      *route.Relay
+	challenges challenges
 
 	tabs    []*Tab
 	current *Tab
@@ -39,16 +45,17 @@ type Context struct {
 
 // NewContext opens a context with one blank tab.
 func (b *Browser) NewContext(ctx context.Context, options Options) (*Context, error) {
-	var created proto.TargetCreateBrowserContextResult
-	if err := b.conn.call(ctx, "", proto.TargetCreateBrowserContext{DisposeOnDetach: true}, &created); err != nil {
-		return nil, fmt.Errorf("cannot open a browser context: %w", err)
-	}
 	c := &Context{
 		browser: b,
-		id:      created.BrowserContextID,
 		options: options,
 		changed: make(chan struct{}),
 		storage: map[string]Origin{},
+
+		challenges: challenges{answered: map[string]bool{}, refused: map[string]bool{}, unmet: map[string]string{}},
+	}
+	if err := c.create(ctx); err != nil {
+		c.closeRelay()
+		return nil, fmt.Errorf("cannot open a browser context: %w", err)
 	}
 	c.step = &Watch{context: c}
 	b.mu.Lock()
@@ -69,6 +76,36 @@ func (b *Browser) NewContext(ctx context.Context, options Options) (*Context, er
 		return nil, fmt.Errorf("cannot open a tab: %w", err)
 	}
 	return c, nil
+}
+
+// create makes the context in the browser, with its way to the network.
+func (c *Context) create(ctx context.Context) (err error) {
+	b, access := c.browser, c.options.Access
+	if c.relay, err = b.startRelay(access); err != nil {
+		return err
+	}
+	if access.hasCredentials() {
+		// Only an intercepted request's challenge can be answered. Other runs then pay for this too.
+		if err := b.intercept("Script", "Stylesheet", "Image", "Font", "Media").wait(ctx, nil); err != nil {
+			return err
+		}
+	}
+	var relay string
+	if c.relay != nil {
+		relay = c.relay.Address()
+	}
+	request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
+	request.ProxyServer, request.ProxyBypassList = access.Proxy.Rules(relay)
+	var created proto.TargetCreateBrowserContextResult
+	err = b.conn.call(ctx, "", request, &created)
+	c.id = created.BrowserContextID
+	return err
+}
+
+func (c *Context) closeRelay() {
+	if c.relay != nil {
+		c.relay.Close()
+	}
 }
 
 // NewTab opens a blank tab and makes it the current one.
@@ -98,6 +135,7 @@ func (c *Context) Close() {
 	defer cancel()
 	b := c.browser
 	_ = b.conn.call(ctx, "", proto.TargetDisposeBrowserContext{BrowserContextID: c.id}, nil) // A browser that is gone has closed it.
+	c.closeRelay()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	delete(b.contexts, c.id)

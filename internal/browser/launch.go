@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/launcher"
+
+	"webworks/internal/browser/route"
 )
 
 // ErrSandbox means that the browser could not set up its sandbox.
@@ -35,6 +38,8 @@ type Launch struct {
 	Display string
 	// CDP is the address of a running browser, which is then used and left running.
 	CDP string
+	// Relayed lets the browser's contexts trust certificates of their own.
+	Relayed bool
 }
 
 var disabledFeatures = []string{
@@ -51,7 +56,7 @@ const preferences = `{"net":{"network_prediction_options":2},"credentials_enable
 "plugins":{"always_open_pdf_externally":true},
 "autofill":{"profile_enabled":false,"credit_card_enabled":false},"profile":{"password_manager_leak_detection":false}}`
 
-func (l Launch) arguments(profile string) []string {
+func (l Launch) arguments(profile string, identity *route.Identity) []string {
 	args := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
@@ -69,16 +74,30 @@ func (l Launch) arguments(profile string) []string {
 		args = append(args, "--headless", "--disable-gpu", "--mute-audio", "--hide-scrollbars",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
+	if identity != nil {
+		args = append(args, "--ignore-certificate-errors-spki-list="+identity.Pin)
+	}
 	if l.NoSandbox || os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
 	return args
 }
 
+func (l Launch) identity() (*route.Identity, error) {
+	if !l.Relayed {
+		return nil, nil
+	}
+	return route.NewIdentity()
+}
+
 // Start launches the browser with a temporary profile under scratch, or attaches to a running one.
 func Start(ctx context.Context, launch Launch, scratch string) (*Browser, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("it did not answer within %s", startLimit))
 	defer cancel()
+	identity, err := launch.identity()
+	if err != nil {
+		return nil, err
+	}
 	folder, err := os.MkdirTemp(scratch, "webworks-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the browser's temporary profile: %w", err)
@@ -86,11 +105,12 @@ func Start(ctx context.Context, launch Launch, scratch string) (*Browser, error)
 	if launch.CDP != "" {
 		return attach(ctx, launch.CDP, folder)
 	}
-	p, err := spawn(launch, folder)
+	p, err := spawn(launch, folder, identity)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the browser %s: %w", launch.Path, err), os.RemoveAll(folder))
 	}
 	b := newBrowser(pipe{bufio.NewReaderSize(p.out, 1<<16), p.in}, folder, p.kill)
+	b.identity = identity
 	if err := b.start(ctx); err != nil {
 		b.Close()
 		return nil, p.explain(launch, err)
@@ -135,7 +155,7 @@ type process struct {
 	log     tail
 }
 
-func spawn(launch Launch, folder string) (*process, error) {
+func spawn(launch Launch, folder string, identity *route.Identity) (*process, error) {
 	profile := filepath.Join(folder, "profile")
 	if err := os.MkdirAll(filepath.Join(profile, "Default"), 0o700); err != nil {
 		return nil, err
@@ -154,8 +174,8 @@ func spawn(launch Launch, folder string) (*process, error) {
 	}
 	defer func() { _ = theirOut.Close() }()
 
-	p := &process{cmd: exec.Command(launch.Path, launch.arguments(profile)...), in: in, out: out}
-	p.cmd.Env = append(os.Environ(), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)
+	p := &process{cmd: exec.Command(launch.Path, launch.arguments(profile, identity)...), in: in, out: out}
+	p.cmd.Env = append(slices.DeleteFunc(os.Environ(), namesProxy), strings.FieldsFunc(launch.Display, func(r rune) bool { return r == '\n' })...)
 	// The browser's own temporary files then go when the folder does. One is a socket, whose path must be short.
 	if len(folder) <= maxTemporaryPath {
 		p.cmd.Env = append(p.cmd.Env, "TMPDIR="+folder)
@@ -168,6 +188,12 @@ func spawn(launch Launch, folder string) (*process, error) {
 		return nil, errors.Join(err, in.Close(), out.Close())
 	}
 	return p, nil
+}
+
+// namesProxy finds the variables that would give the first run's proxy to every run that shares the browser.
+func namesProxy(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return strings.HasSuffix(strings.ToLower(name), "_proxy")
 }
 
 // kill ends the browser's process group. Its profile is thrown away, so a clean exit would gain nothing.

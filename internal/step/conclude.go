@@ -158,9 +158,9 @@ func (a *attempt) arrived(pageStatus int) error {
 	}
 	switch status := max(doc.Status, pageStatus); {
 	case status >= http.StatusBadRequest:
-		return fail(schema.NavigationFailed, "%s answered with status %d %s", doc.URL, status, http.StatusText(status)).now()
+		return fail(schema.NavigationFailed, "%s answered with status %d %s%s", doc.URL, status, http.StatusText(status), tab.Advice(doc)).now()
 	case doc.Failure != "":
-		return fail(schema.NavigationFailed, "%s could not be loaded: %s", doc.URL, doc.Failure).now()
+		return fail(schema.NavigationFailed, "%s could not be loaded: %s%s", doc.URL, doc.Failure, tab.Advice(doc)).now()
 	}
 	return nil
 }
