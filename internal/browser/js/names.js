@@ -26,6 +26,8 @@ const LABELABLE_TAGS = /^(input|select|textarea|button|meter|progress|output)$|-
 const LOOSELY_LABELLED =
   "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
 
+const TYPES_WITH_PLACEHOLDER = /^(text|search|url|tel|email|password|number)$/;
+
 const CAPTION_TAG_BY_TAG = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
 
 /**
@@ -177,8 +179,10 @@ function nameFromHtml(el, walk) {
 
 /** @param {Element} el */
 function fallbackName(el) {
-  const field = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  return attrOf(el, "title")?.trim() || (field && el.placeholder) || attrOf(el, "aria-placeholder") || "";
+  if (tagOf(el) === "img" && attrOf(el, "alt") === "") return "";
+  const field =
+    el instanceof HTMLInputElement ? TYPES_WITH_PLACEHOLDER.test(el.type) : el instanceof HTMLTextAreaElement;
+  return attrOf(el, "title")?.trim() || (field && attrOf(el, "placeholder")) || attrOf(el, "aria-placeholder") || "";
 }
 
 /**
@@ -265,6 +269,8 @@ function generatedWords(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
   const content = style.content;
   if (content === "none" || content === "normal" || style.display === "none") return "";
+  // Hidden copies of a caption often reserve the room for its bold form.
+  if (style.visibility !== "visible" && getComputedStyle(el).visibility === "visible") return "";
   if (content === "open-quote") return "“";
   if (content === "close-quote") return "”";
   let text = "";

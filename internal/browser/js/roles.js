@@ -113,7 +113,7 @@ function impliedRole(el) {
   switch (tag) {
     case "a":
     case "area":
-      return ["href", "xlink:href", "onclick"].some((name) => el.hasAttribute(name)) ? "link" : "";
+      return ["href", "xlink:href", "onclick"].some((name) => el.hasAttribute(name)) || seemsScripted(el) ? "link" : "";
     case "select": {
       const { size, multiple } = /** @type {HTMLSelectElement} */ (el);
       return size > 1 || (multiple && size !== 1) ? "listbox" : "combobox";
@@ -142,6 +142,17 @@ function impliedRole(el) {
     default:
       return ROLE_BY_TAG.get(tag) ?? "";
   }
+}
+
+/**
+ * Chromium takes an anchor with a click listener for a link. Listeners cannot be seen from here, so
+ * this goes by the hand cursor, unless the anchor is only a part of another control.
+ * @param {Element} el
+ */
+function seemsScripted(el) {
+  const parent = parentOf(el);
+  if (!parent || getComputedStyle(el).cursor !== "pointer") return false;
+  return closestAcross(parent, (up) => WIDGET_ROLES.has(roleOf(up))) === null;
 }
 
 /** @param {HTMLInputElement} input */

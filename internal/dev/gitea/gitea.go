@@ -13,6 +13,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -105,6 +107,7 @@ func (s *Server) Writes() []string {
 func (s *Server) handler() http.Handler {
 	proxy := &httputil.ReverseProxy{
 		Transport: s.client.Transport,
+		ErrorLog:  log.New(io.Discard, "", 0), // Each event stream is cut off in the end.
 		Director:  func(r *http.Request) { r.URL.Scheme, r.URL.Host = "http", r.Host },
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			http.Error(w, err.Error(), http.StatusBadGateway)
