@@ -3,7 +3,7 @@ import { aliasedElement } from "./details.js";
 import { labelsOf, labelTextsOf, nameOf } from "./names.js";
 import { isInteractive, roleOf, statesOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
-import { elementsWithText } from "./textsearch.js";
+import { elementsWithText, inPlainMarks } from "./textsearch.js";
 import { allElements, attrOf, containsAcross, elementAt, parentOf, queryAll, tagOf } from "./tree.js";
 import { isLaidOut, isReachable, isVisible } from "./visibility.js";
 
@@ -35,7 +35,7 @@ export const LABELLED_CONTROLS = "input,select,textarea";
 /** @param {string} text */
 export function fold(text) {
   // Icon fonts draw with private-use characters, which nobody would write in a selector.
-  return collapse(text.replace(/\p{Co}/gu, "")).toLowerCase();
+  return collapse(inPlainMarks(text).replace(/\p{Co}/gu, "")).toLowerCase();
 }
 
 /**

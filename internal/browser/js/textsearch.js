@@ -5,10 +5,20 @@ import { childrenOf, tagOf } from "./tree.js";
 const NEVER_TEXT = new Set(["script", "style", "noscript", "template", "head", "textarea"]);
 const SPACING = /[\s\u00ad\u200b\u200e\u200f\u2060]+/g;
 
+const PLAIN_MARKS = new Map(Object.entries({ "‘": "'", "’": "'", "“": '"', "”": '"', "…": "..." }));
+
+/**
+ * Spells a typesetter's marks as a keyboard does.
+ * @param {string} text
+ */
+export function inPlainMarks(text) {
+  return text.replace(/[‘’“”…]/g, (mark) => PLAIN_MARKS.get(mark) ?? mark);
+}
+
 /** @param {string} text */
 function squash(text) {
   // A final sigma's lower case depends on what follows it, which may be in another node.
-  return text.replace(SPACING, "").toLowerCase().replaceAll("ς", "σ");
+  return inPlainMarks(text).replace(SPACING, "").toLowerCase().replaceAll("ς", "σ");
 }
 
 /**
