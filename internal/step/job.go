@@ -89,6 +89,8 @@ type Report struct {
 	Stored bool
 	// Wrote says that a request or message that could change something has left for the page's own site.
 	Wrote bool
+	// Shifted says that Point was not where the target lay when the step began.
+	Shifted bool
 	// Password says that the value went into a password field.
 	Password bool
 }

@@ -23,6 +23,8 @@ type ready struct {
 		Password, Empty bool
 	}
 	Control control
+	// Shifted says that it had to be scrolled to, or has moved.
+	Shifted bool
 
 	need    string
 	located located
@@ -49,6 +51,7 @@ func (a *attempt) target(need string) (ready, error) {
 	t, err := a.prepared(l.elements[0], need, l.ready)
 	t.located = l
 	a.report.Element, a.report.Point = t.Label, t.Point
+	a.report.Shifted = a.report.Shifted || t.Shifted
 	return t, err
 }
 

@@ -134,7 +134,11 @@ export async function prepareTarget({ ref, need }) {
     case "space":
     case "key":
       return { ...about, ...prepareKeys(el, need) };
-    default:
-      return { ...about, ...(await preparePointer(el, need)) };
+    default: {
+      const before = el.getBoundingClientRect();
+      const prepared = await preparePointer(el, need);
+      const after = el.getBoundingClientRect();
+      return { ...about, ...prepared, shifted: Math.hypot(after.x - before.x, after.y - before.y) > 4 };
+    }
   }
 }
