@@ -207,6 +207,7 @@ func (in *invocation) endTurn(report step.Report, result schema.StepResult) {
 		in.bundle.Note(turn.Index, warning, bundle.Detail{Topic: bundle.Warning})
 	}
 	turn.Result, turn.Tried, turn.Point, turn.URL, turn.Loaded = result, report.Tried, report.Point, r.url, r.document != r.from
+	turn.Shifted = report.Shifted
 	in.bundle.Add(*turn)
 	r.turn = nil
 }

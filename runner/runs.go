@@ -27,7 +27,7 @@ const (
 	RunBlocked RunState = "blocked"
 	// RunStopped is one that a signal, a kill or an error has stopped, and that a resume goes on with.
 	RunStopped RunState = "stopped"
-	// RunAbandoned is an unfinished one whose place a later run has taken.
+	// RunAbandoned is an unfinished one that cannot go on, as where a later run has taken its place.
 	RunAbandoned RunState = "abandoned"
 	// RunUnknown is an unfinished one that a damaged checkpoint may belong to.
 	RunUnknown RunState = "unknown"
@@ -70,7 +70,7 @@ func Runs(dir string) ([]RunInfo, error) {
 		if now, has := current[run.ID]; has {
 			now.Steps, now.UpdatedAt, now.Bundle = run.Steps, run.UpdatedAt, run.Bundle
 			run = now
-		} else if run.State != RunDone && !sound {
+		} else if run.State == RunAbandoned && !sound {
 			run.State = RunUnknown
 		}
 		runs = append(runs, run)
@@ -93,6 +93,9 @@ func summarize(dir, id string) RunInfo {
 	run.TaskID, run.Steps, run.Category, run.StartedAt = s.Tags.TaskID, summary.StepCount, s.Tags.Blocker, cmp.Or(s.StartedAt, run.UpdatedAt)
 	if s.Status == bundle.Succeeded {
 		run.State = RunDone
+	} else if s.Status == bundle.Running && bundle.InUse(filepath.Join(dir, run.Bundle)) {
+		// A live session has no checkpoint.
+		run.State = RunRunning
 	}
 	return run
 }

@@ -34,6 +34,7 @@ type Bundle struct {
 	steps     []Step
 	missing   map[string]bool
 
+	held                     *os.File
 	manifest, trace          list
 	events, console, network lines
 	// err is the first failure to write a record.
@@ -48,7 +49,11 @@ func Open(dir, path string, run Run) (*Bundle, error) {
 	b.session = Session{StartedAt: stamp(run.StartedAt), Status: Running, Tags: Tags{TaskID: run.TaskID, Objective: run.Objective}}
 	b.session.identity = identity{SchemaVersion: "0.1", RunID: run.ID, SessionID: "dbg_" + run.ID, Capture: run.Capture}
 	b.session.Client.Name = "webworks"
-	if err := os.MkdirAll(b.full(""), 0o700); err != nil {
+	err := os.MkdirAll(b.full(""), 0o700)
+	if err == nil {
+		b.held, err = hold(b.full(""))
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot make the run's folder: %w", err)
 	}
 	folder := os.DirFS(b.full(""))
@@ -197,6 +202,7 @@ func sessionStatus(outcome schema.Outcome) string {
 // Close releases the bundle's files. A nil bundle has none.
 func (b *Bundle) Close() {
 	if b != nil {
+		_ = b.held.Close() // Nothing was written through it.
 		b.check(errors.Join(b.manifest.close(), b.trace.close(), b.events.close(), b.console.close(), b.network.close()))
 	}
 }

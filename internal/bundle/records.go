@@ -111,6 +111,8 @@ type action struct {
 		URL  string   `json:"url,omitempty"`
 		X    *float64 `json:"x,omitempty"`
 		Y    *float64 `json:"y,omitempty"`
+		// Scrolled says that the target moved before the pointer went there, so the first picture has it elsewhere.
+		Scrolled bool `json:"scrolled,omitempty"`
 		// Loaded says that the step ended in another document than it began in.
 		Loaded bool `json:"loaded,omitempty"`
 	} `json:"params"`
@@ -141,8 +143,8 @@ type recovery struct {
 	Attempt int    `json:"attempt,omitempty"`
 }
 
-// unfinished reports whether the run stopped at the step, so that its next turn takes its place.
-func (s Step) unfinished() bool {
+// Stopped reports whether the run stopped at the step, so that its next turn takes its place.
+func (s Step) Stopped() bool {
 	return s.Recovery != nil && (s.Recovery.Type == "halt" || s.Recovery.Type == "human_handoff")
 }
 

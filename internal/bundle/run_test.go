@@ -142,6 +142,15 @@ func TestCaptureModes(t *testing.T) {
 	}
 }
 
+func TestScrollingToATargetIsRecorded(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/": `<label><input type="checkbox">Near</label><p style="margin-top: 2000px"><label><input type="checkbox">Far</label>`})
+	c := contents(t, drive.Run(t, s, `{"action": "check", "target": {"selector": "label=Near"}}, {"action": "check", "target": {"selector": "label=Far"}}`).WantDone())
+	if c.Steps[0].Action.Params.Scrolled || !c.Steps[1].Action.Params.Scrolled {
+		t.Errorf("only the second step has scrolled: %+v", c.Steps)
+	}
+}
+
 func TestResumeContinuesTheBundle(t *testing.T) {
 	s := site.New(t, map[string]string{"/": `<button onclick="this.after('1')">Edit</button><button onclick="this.after('2')">Edit</button>
 		<form method="post" action="/sent"><button>Send</button></form>`, "/sent": "Thanks"})

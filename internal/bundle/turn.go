@@ -23,6 +23,8 @@ type Turn struct {
 	Result schema.StepResult
 	Tried  []step.Try
 	Point  *browser.Point
+	// Shifted is as in step.Report.
+	Shifted bool
 	// URL is where it ended, and Loaded says that this is another document than it began in.
 	URL    string
 	Loaded bool
@@ -36,7 +38,7 @@ type Turn struct {
 
 // IndexFor returns the index of a step's next turn. That is its last turn's, where the run stopped there.
 func (b *Bundle) IndexFor(key string) int {
-	if last := len(b.steps) - 1; last >= 0 && b.steps[last].unfinished() && b.steps[last].Action.Params.Step == key {
+	if last := len(b.steps) - 1; last >= 0 && b.steps[last].Stopped() && b.steps[last].Action.Params.Step == key {
 		return last
 	}
 	return len(b.steps)
@@ -44,7 +46,7 @@ func (b *Bundle) IndexFor(key string) int {
 
 // Stop returns the index of the step that the run last stopped at, or -1.
 func (b *Bundle) Stop() int {
-	if last := len(b.steps) - 1; last >= 0 && b.steps[last].unfinished() {
+	if last := len(b.steps) - 1; last >= 0 && b.steps[last].Stopped() {
 		return last
 	}
 	return -1
@@ -99,8 +101,12 @@ func (t Turn) record(runID string) Step {
 		Grounding:  grounding{Provider: "webworks", Provenance: "dom", TargetLabel: r.Element},
 		Events:     []string{eventsFile},
 	}
+	// The result leaves out the time that pictures took.
+	if r.Attempts > 0 {
+		s.DurationMS = int64(r.DurationMS + 0.5)
+	}
 	params := &s.Action.Params
-	params.Step, params.URL, params.Loaded = t.Key, t.Step.Target.URL, t.Loaded
+	params.Step, params.URL, params.Loaded, params.Scrolled = t.Key, t.Step.Target.URL, t.Loaded, t.Shifted
 	if p := t.Point; p != nil {
 		params.X, params.Y, s.Grounding.Coordinates = &p.X, &p.Y, &point{p.X, p.Y}
 	}
@@ -159,7 +165,7 @@ func (b *Bundle) WithholdBefore(wholeDocument bool) {
 			b.Withhold(*s.Post)
 		}
 		b.remove(Snapshot(s.Index))
-		changed := s.Status != Skipped && !s.unfinished() && !OnlyLooks(schema.Action(s.Type))
+		changed := s.Status != Skipped && !s.Stopped() && !OnlyLooks(schema.Action(s.Type))
 		if s.Action.Params.Loaded || changed && !wholeDocument {
 			return
 		}
