@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/host"
+	"webworks/internal/web"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func (p *program) serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "serve",
+		Usage:     "serve the viewer, with blocked runs to confirm or answer, and the script routes",
+		UsageText: "webworks serve [DIR] [--listen 127.0.0.1:PORT]\n\nThe token is WEBWORKS_TOKEN, else random.",
+		Flags:     []cli.Flag{&cli.StringFlag{Name: "listen", Usage: "listen on `ADDRESS`", Value: "127.0.0.1:0", DefaultText: "a free port of 127.0.0.1"}},
+		Action:    p.serve,
+	}
+}
+
+func (p *program) serve(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usage("serve takes one folder at most: webworks serve [DIR]")
+	}
+	// Its runs name their files from there, as they would for a command that is given there.
+	err := os.Chdir(cmp.Or(c.Args().First(), "."))
+	if err != nil {
+		return usage("%s cannot be served: %v", c.Args().First(), errors.Unwrap(err))
+	}
+	if p.dir, err = workingDirectory(); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(p.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	listener, address, err := p.listen(c.String("listen"))
+	if err != nil {
+		return err
+	}
+	token := cmp.Or(os.Getenv("WEBWORKS_TOKEN"), rand.Text())
+	server := &http.Server{
+		Handler:           web.NewHandler(web.Config{Root: root, Token: token, Resume: p.resumeDetached}),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+	}
+	defer context.AfterFunc(p.ctx, func() { _ = server.Close() })()
+	link := fmt.Sprintf("http://%s/?token=%s", address, url.QueryEscape(token))
+	if err := p.answer(map[string]any{"outcome": schema.Running, "url": link, "listen": address}, "Serving until Ctrl-C. Open "+link+"\n"); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		fmt.Fprintln(p.Err, "webworks: the server has stopped:", err)
+		p.exit = exitStatus(p.ctx, schema.Error)
+	}
+	return nil
+}
+
+// listen also returns the address to connect to.
+func (p *program) listen(given string) (net.Listener, string, error) {
+	name, port, err := net.SplitHostPort(given)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return nil, "", usage("--listen takes an address and a port, such as 127.0.0.1:8400")
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port))
+	if err != nil {
+		return nil, "", fmt.Errorf("%w. Name another port with --listen 127.0.0.1:PORT", err)
+	}
+	address := *listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		fmt.Fprintln(p.Err, "webworks: other machines can reach this server, and its token travels unencrypted.")
+	}
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return listener, address.String(), nil
+}
+
+// resumeDetached is `resume --detach` for the run that a request's key names.
+func (p *program) resumeDetached(ctx context.Context, request runner.Request) (*schema.Result, error) {
+	err := runner.Recall(p.dir, &request)
+	if err == nil && request.Task == nil {
+		request.Task, err = p.readTask(request.Path)
+	}
+	if bad, is := errors.AsType[problems](err); is {
+		return &schema.Result{Outcome: schema.Invalid, Problems: bad}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	request.UseEnvironment()
+	client, err := host.For(p.dir)
+	if err != nil {
+		return nil, err
+	}
+	return client.Run(ctx, request, true, nil)
+}

@@ -1,0 +1,182 @@
+package web_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"webworks/internal/dev/drive"
+	"webworks/internal/dev/product"
+	"webworks/internal/dev/site"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func writeTask(p *product.Product, s *site.Site, id, steps string) string {
+	p.Write(id+".json", fmt.Sprintf(`{"version": "1.2", "task_id": %q, "start_url": %q, "steps": [%s]}`, id, s.URL+"/", steps))
+	return id + ".json"
+}
+
+// serve starts the command on a port that was free a moment ago, and returns its origin.
+func serve(t *testing.T, p *product.Product) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil || listener.Close() != nil {
+		t.Fatal(err)
+	}
+	address := listener.Addr().String()
+	command := p.WithEnv("WEBWORKS_TOKEN="+token).Start("serve", "--listen", address)
+	t.Cleanup(func() {
+		command.Signal(syscall.SIGINT)
+		if out := command.Wait().WantExit(0); !strings.Contains(out.Stdout, "http://"+address+"/?token="+url.QueryEscape(token)) {
+			t.Errorf("no link in %s", out)
+		}
+	})
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if conn, err := net.Dial("tcp", address); err == nil && conn.Close() == nil {
+			break
+		}
+	}
+	return "http://" + address
+}
+
+func TestAnswerAndConfirmInTheServedViewer(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/sent": "Thanks", "/": `<form method="post" action="/sent"><input name="to" id="to" aria-label="To">
+		<p>Ada <button type="button" onclick="to.value = 'ada'">Pick</button><p>Bob <button type="button" onclick="to.value = 'bob'">Pick</button>
+		<p><button>Send</button></form>`})
+	p := product.New(t)
+	p.JSON("exec", writeTask(p, s, "letter", `{"id": "pick", "action": "click", "target": {"selector": "text=Pick"}},
+		{"id": "send", "action": "click", "target": {"selector": "text=Send"}, "verify": {"text_contains": "Thanks"}}`)).WantBlocker(schema.SelectorCollision)
+	origin := serve(t, p)
+
+	const press = `"action": "click", "side_effect": "none", "timeout_ms": 60000`
+	drive.Run(t, s, `{"action": "click", "target": {"selector": "role=link[name=\"letter\"]"}, "verify": {"text_contains": "Selector collision"}},
+		{"action": "fill", "target": {"selector": "label=Or another selector"}, "value": "9"},
+		{`+press+`, "target": {"selector": "role=button[name=\"Resume\"]"}, "verify": {"text_contains": "9 is none of them"}},
+		{"action": "clear", "target": {"selector": "label=Or another selector"}},
+		{"action": "click", "target": {"selector": "css=.box[data-option='2']"}, "verify": {"element_visible": "css=.chosen"}},
+		{`+press+`, "target": {"selector": "role=button[name=\"Resume\"]"}, "verify": {"text_contains": "A draft waits"}},
+		{"id": "draft", "action": "extract", "target": {"selector": "css=.draft .value"}},
+		{`+press+`, "target": {"selector": "role=button[name=\"Confirm and send\"]"}, "verify": {"text_contains": "letter Done"}}`,
+		fmt.Sprintf(`"start_url": %q`, origin+"/?token="+url.QueryEscape(token))).WantDone().WantData("draft", "bob")
+	s.WantLog(t, "POST /sent to=bob")
+}
+
+func TestConfirmationIsBoundToItsDraft(t *testing.T) {
+	t.Parallel()
+	form := `<form method="post" action="/sent"><input name="price" value="%d"><button>Pay</button></form>`
+	s := site.New(t, map[string]string{"/sent": "Thanks", "/": fmt.Sprintf(form, 5)})
+	p := product.New(t)
+	first := p.JSON("exec", writeTask(p, s, "pay", `{"id": "pay", "action": "click", "target": {"selector": "text=Pay"}}`))
+	address := serve(t, p) + "/api/runs/" + first.RunID
+	question := func() string {
+		_, answer := call(t, http.DefaultClient, "GET", address, "")
+		var run struct{ Question string }
+		if err := json.Unmarshal([]byte(answer), &run); err != nil || run.Question == "" {
+			t.Fatalf("no question in %s", answer)
+		}
+		return run.Question
+	}
+	confirm := func(question string, want int) {
+		t.Helper()
+		if status, answer := call(t, http.DefaultClient, "POST", address+"/confirm", fmt.Sprintf(`{"question": %q}`, question)); status != want {
+			t.Fatalf("%d %s, want %d", status, answer, want)
+		}
+		p.Run("status", "--wait", "60")
+	}
+	// The page changes behind the draft: the confirmation goes through, and brings the new draft.
+	shown := question()
+	s.SetPage("/", fmt.Sprintf(form, 500))
+	p.Run("stop")
+	confirm("", 400)
+	confirm(shown, 202)
+	// A second click, or another window, still has the old one.
+	confirm(shown, 409)
+	s.WantLog(t)
+	confirm(question(), 202)
+	s.WantLog(t, "POST /sent price=500")
+}
+
+// The server's own look at the question can be overtaken by another command.
+func TestRunnerRefusesAnOutdatedQuestion(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/sent": "Thanks", "/": `<form method="post" action="/sent"><button>Pay</button></form>`})
+	task := drive.New(t, s, `{"id": "pay", "action": "click", "target": {"selector": "text=Pay"}}`)
+	id := task.Run().WantOutcome(schema.NeedsConfirmation).RunID
+	runs, _ := runner.Runs(drive.Path("."))
+	task.Resume("").WantOutcome(schema.NeedsConfirmation)
+	for _, run := range runs {
+		if run.ID == id {
+			task.Request.Question = run.Question
+		}
+	}
+	task.Confirm("pay").WantOutcome(schema.Invalid)
+	s.WantLog(t)
+}
+
+func TestViewRunsAndPrune(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/sent": "Thanks", "/slow": "Late", "/bill.txt": "42",
+		"/": `<form method="post" action="/sent"><button>Pay</button></form><a href="/bill.txt" download>Bill</a><a href="/slow">Slow</a>`})
+	p := product.New(t)
+	p.Run("view").WantExit(2)
+	const pay = `{"id": "pay", "action": "click", "target": {"selector": "text=Pay"}}`
+	abandoned := p.JSON("exec", writeTask(p, s, "waits", pay))
+	waits := p.JSON("exec", "waits.json", "--restart")
+	paid := p.JSON("exec", writeTask(p, s, "paid", pay), "--confirm", "pay").WantDone()
+	fetched := p.JSON("exec", writeTask(p, s, "fetch", `{"id": "bill", "action": "download", "target": {"selector": "text=Bill"}}`)).WantDone()
+	gate := s.Hold("/slow")
+	command := p.Start("exec", writeTask(p, s, "killed", `{"id": "look", "action": "assert", "verify": {"text_contains": "Slow"}},
+		{"id": "go", "action": "click", "target": {"selector": "text=Slow"}}`))
+	gate.Wait(t)
+	p.Kill(p.Processes())
+	command.Wait()
+	gate.Release()
+
+	listed := p.Run("runs").WantExit(0).Stdout
+	for _, want := range []string{"1 stopped killed", "1 done fetch", "1 done paid", "1 waiting (confirmation_required) waits", "abandoned"} {
+		if !strings.Contains(strings.Join(strings.Fields(listed), " "), want) {
+			t.Errorf("want %q in\n%s", want, listed)
+		}
+	}
+	if page := p.Read(strings.TrimSpace(p.Run("view").WantExit(0).Stdout)); !strings.Contains(page, `"state":"stopped"`) || !strings.Contains(page, `"step":"look"`) {
+		t.Error("the killed run's page lacks its state or its step")
+	}
+	if out := p.Run("view", fetched.RunID, "--zip", "-o", "out/run.zip").WantExit(0); !strings.Contains(out.Stderr, "bill.txt") {
+		t.Errorf("the download was left out silently: %s", out)
+	}
+	p.Run("view", "out/run.zip", "-o", "out/run.html").WantExit(0)
+	for _, bad := range [][]string{{"view", "none"}, {"view", "out"}, {"runs", "--prune", "--older-than", "soon"}, {"runs", "--downloads"}, {"serve", "none"}, {"serve", "--listen", "80"}} {
+		p.Run(bad...).WantExit(2)
+	}
+
+	prune := func(left int, flags ...string) string {
+		t.Helper()
+		out := p.Run(append([]string{"runs", "--prune"}, flags...)...).WantExit(0)
+		if folders, _ := os.ReadDir(p.Path(filepath.Dir(waits.Bundle))); len(folders) != left {
+			t.Errorf("%d runs are left, want %d, after %s", len(folders), left, out)
+		}
+		return out.Stdout
+	}
+	prune(5)
+	prune(5, "--older-than", "0", "--dry-run")
+	removed, kept, _ := strings.Cut(prune(3, "--older-than", "0"), "Kept for their downloads")
+	if !strings.Contains(removed, abandoned.RunID) || !strings.Contains(removed, paid.RunID) || !strings.Contains(kept, fetched.RunID) {
+		t.Errorf("removed %s and kept %s", removed, kept)
+	}
+	prune(2, "--older-than", "0", "--downloads")
+	p.JSON("exec", "paid.json", "--confirm", "pay").WantBlocker(schema.AlreadyDone)
+	p.JSON("resume", "killed.json").WantDone()
+	if listed := p.Run("runs").Stdout; !strings.Contains(strings.Join(strings.Fields(listed), " "), "2 done killed") {
+		t.Errorf("the killed run's bundle was not continued:\n%s", listed)
+	}
+}
