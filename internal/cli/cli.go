@@ -96,6 +96,7 @@ func (p *program) app() *cli.App {
 	commands := []*cli.Command{
 		p.execCommand(), p.resumeCommand(), p.statusCommand(), p.stopCommand(),
 		p.validateCommand(), p.initCommand(), p.schemaCommand(), p.doctorCommand(),
+		p.viewCommand(), p.runsCommand(), p.serveCommand(),
 		{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
 	}
 	commands = append(commands, p.liveCommands()...)
