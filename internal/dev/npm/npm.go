@@ -50,7 +50,7 @@ func find(project, name string) (string, error) {
 	// An alias, which lets two versions of one package be installed, reads npm:NAME@VERSION.
 	pinned = pinned[strings.LastIndex(pinned, "@")+1:]
 	dir := filepath.Join(project, "node_modules", name)
-	if installed, err := readManifest(dir); err != nil || installed.Version != pinned {
+	if installed, err := readManifest(dir); err != nil || strings.TrimPrefix(installed.Version, "v") != pinned {
 		return "", fmt.Errorf("the npm package %s %s is not installed; in the repository's root, run: ./task npm", name, pinned)
 	}
 	return dir, nil
