@@ -61,6 +61,7 @@ func (in *invocation) execute(ctx context.Context) error {
 	}
 	ctx, stop := in.limitTime(ctx)
 	defer stop()
+	defer in.storeFingerprints(ctx)
 
 	if err := in.takePage(ctx); err != nil {
 		return err

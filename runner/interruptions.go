@@ -35,7 +35,7 @@ func (in *invocation) attempt(ctx context.Context, job *step.Job, profile schema
 func (in *invocation) attemptPast(ctx context.Context, job *step.Job, profile schema.Profile, turns map[string]int) error {
 	for {
 		job.Interruptions = in.interruptionsFor(job, turns)
-		if err := in.session.page.Attempt(ctx, job, profile); err != nil {
+		if err := in.attemptHealing(ctx, job, profile); err != nil {
 			return err
 		}
 		f := job.Report.Failure

@@ -48,6 +48,8 @@ type invocation struct {
 		withheld bool
 	}
 
+	memories memories
+
 	clock *timeLimit
 	// end gathers the invocation's end entry, and at is the unit under way.
 	end    endEntry

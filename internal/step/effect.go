@@ -104,6 +104,9 @@ func (a *attempt) unlessSignIn(classes []schema.Class) ([]schema.Class, error) {
 
 // clear gets consent for a side effect, and records its intent.
 func (a *attempt) clear(t ready, classes []schema.Class) error {
+	if f := a.drifted(); f != nil {
+		return f
+	}
 	if len(t.located.sources) > 0 {
 		if err := a.agree(t.located); err != nil {
 			return err

@@ -50,7 +50,11 @@ func (g gate) Hold(w *browser.Write) {
 		return
 	}
 	h := &hold{job, w}
-	if f := lostValue(w.Changed); f != nil {
+	f := lostValue(w.Changed)
+	if f == nil && (w.Form || g.rules.Load().HoldWrites) {
+		f = job.drifted()
+	}
+	if f != nil {
 		w.Cancel()
 		f.unsent = true
 		g.stop(f)

@@ -27,6 +27,8 @@ type Job struct {
 	Pick *Pick
 	// Interruptions end an attempt at once where one is shown and the target is out of reach.
 	Interruptions []Interruption
+	// Known is the element that the step passed on in an earlier run.
+	Known *Memory
 
 	// Report is what the last attempt found.
 	Report Report
@@ -43,6 +45,7 @@ type Job struct {
 	dropZone *browser.World
 	// repeating says that the input's form was cancelled unsent, and that the page must hear it again.
 	repeating bool
+	healing   healing
 
 	// The rest is guarded by the page's lock, since the gate reads and writes it.
 

@@ -257,6 +257,9 @@ func (a *attempt) locateAll(wants, need string) (located, error) {
 	if f := a.behindDialog(l); f != nil {
 		return l, f
 	}
+	if a.heals(l, err) {
+		return a.heal(q)
+	}
 	if err != nil {
 		return l, err
 	}
@@ -284,6 +287,9 @@ func (a *attempt) locate(wants, need string) (located, error) {
 	l, err := a.locateAll(wants, need)
 	if err == nil && len(l.elements) > 1 {
 		err = a.collision(l)
+	}
+	if err == nil && a.ownTarget() {
+		a.job.healing.aim = l.elements[0]
 	}
 	return l, err
 }

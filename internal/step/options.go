@@ -19,7 +19,9 @@ const (
 // description is an element in words, and its place in the tab's viewport.
 type description struct {
 	Label, Role, Name string
-	Box               *schema.Box
+	// Text and CSS select an element that has no role: its own short text, and its tag with its classes.
+	Text, CSS string
+	Box       *schema.Box
 }
 
 func (a *attempt) describe(elements []browser.Element) ([]description, error) {
@@ -157,11 +159,20 @@ func (a *attempt) choicesByRole(elements []browser.Element) []Choice {
 	described, _ := a.describe(elements)
 	var choices []Choice
 	for _, d := range described {
-		selector := "role=" + d.Role
-		if d.Name != "" && !a.rules.Secrets.Contains(d.Name) {
-			selector += "[name=" + selectors.Quote(d.Name) + "]"
-		}
-		choices = append(choices, Choice{d.Label, d.Box, Pick{Selectors: []string{selector}, Label: d.Label}})
+		choices = append(choices, Choice{d.Label, d.Box, a.pickByRole(d)})
 	}
 	return choices
+}
+
+func (a *attempt) pickByRole(d description) Pick {
+	selector := "role=" + d.Role
+	switch {
+	case d.Role == "" && d.Text != "" && !a.rules.Secrets.Contains(d.Text):
+		selector = "text=" + selectors.Quote(d.Text)
+	case d.Role == "":
+		selector = "css=" + d.CSS
+	case d.Name != "" && !a.rules.Secrets.Contains(d.Name):
+		selector += "[name=" + selectors.Quote(d.Name) + "]"
+	}
+	return Pick{Selectors: []string{selector}, Label: d.Label}
 }

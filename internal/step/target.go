@@ -5,6 +5,7 @@ import (
 
 	"webworks/internal/browser"
 	"webworks/schema"
+	"webworks/selectors"
 )
 
 // ready is a target that the page script has got ready for input, or what stands in the way.
@@ -23,6 +24,7 @@ type ready struct {
 		Password, Empty bool
 	}
 	Control control
+	Print   *selectors.Fingerprint
 
 	need    string
 	located located
@@ -74,6 +76,9 @@ func (a *attempt) prepared(el browser.Element, need string, early *ready) (t rea
 		if t.Obstacle == "" {
 			err = a.throughFrames(&t)
 		}
+	}
+	if err == nil && (t.Obstacle == "" || t.Checked != "") {
+		a.recognise(el, t)
 	}
 	switch {
 	case err != nil || t.Obstacle == "":

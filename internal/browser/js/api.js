@@ -9,6 +9,7 @@ import { exposed } from "./exposure.js";
 import { extractAll } from "./extract.js";
 import { resetToggle, setPicked } from "./fields.js";
 import { findAll, frameStates, inOrder, relatedRefs } from "./find.js";
+import { lookalikes } from "./fingerprint.js";
 import { draftOf, resendForm, sentForm, stepsStillEntered } from "./form.js";
 import { armGuard, disarmGuard, listenForInput, tightenGuard } from "./guard.js";
 import { pagerFacts } from "./lists.js";
@@ -130,6 +131,7 @@ export function install(channel) {
     catchUp,
     choices: looking(readChoices),
     describe: looking(describeAll),
+    lookalikes: looking(lookalikes),
     nearest: looking(nearestControls),
     extract: looking(extractAll),
     exposed: looking(exposed),

@@ -4,7 +4,7 @@ import { nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { isInteractive, roleOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
-import { allElements, attrOf, closestAcross, parentOf, tagOf } from "./tree.js";
+import { allElements, attrOf, closestAcross, nativeProperty, parentOf, tagOf } from "./tree.js";
 import { isReachable, isVisible } from "./visibility.js";
 
 const GROUP_ROLE = /^(row|listitem|article|dialog|alertdialog|group|form|region)$/;
@@ -77,8 +77,19 @@ export function boxOf(el) {
 export function describeAll({ refs }) {
   return refs.map(elementOf).map((el) => {
     if (!el) return { label: "an element that is gone" };
-    return { label: `${labelOf(el)} ${contextOf(el)}`.trim(), role: roleOf(el), name: nameOf(el), box: boxOf(el) };
+    const label = `${labelOf(el)} ${contextOf(el)}`.trim();
+    return { label, role: roleOf(el), name: nameOf(el), box: boxOf(el), ...(roleOf(el) ? {} : plainMarks(el)) };
   });
+}
+
+/**
+ * What a selector can go by where an element has no role.
+ * @param {Element} el
+ */
+function plainMarks(el) {
+  const classes = (attrOf(el, "class") ?? "").split(/\s+/).filter(Boolean);
+  const text = nativeProperty(el, "firstElementChild") ? "" : collapse(visibleText(el));
+  return { text: text.length > 80 ? "" : text, css: [tagOf(el), ...classes].map(CSS.escape).join(".") };
 }
 
 /** @param {string} text */

@@ -4,12 +4,13 @@ import { askTracer, bridge, nextFrame } from "./bridge.js";
 import { choiceOf } from "./choices.js";
 import { labelOf } from "./describe.js";
 import { fieldKind, fieldOf, heldValue, selectContent, toggleOf } from "./fields.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { controlFacts } from "./form.js";
 import { armGuard } from "./guard.js";
 import { standIn } from "./match.js";
 import { elementOf, refOf } from "./refs.js";
 import { checkedOf, holdsPassword, isDisabled, isInteractive, roleOf } from "./roles.js";
-import { attrOf, closestAcross, containsAcross, focusedElement } from "./tree.js";
+import { attrOf, closestAcross, containsAcross, duringLook, focusedElement } from "./tree.js";
 import { isLaidOut, topModal } from "./visibility.js";
 
 /**
@@ -121,7 +122,8 @@ async function preparePointer(el, need) {
 export async function prepareTarget({ ref, need }) {
   const el = elementOf(ref);
   if (!el) return { ref, obstacle: "gone" };
-  const about = { ref, label: labelOf(el), url: location.href.startsWith("about:") ? origin : location.href };
+  const known = duringLook(() => ({ label: labelOf(el), print: fingerprintOf(el) }));
+  const about = { ref, ...known, url: location.href.startsWith("about:") ? origin : location.href };
   switch (need) {
     case "inspect":
       return about;
