@@ -202,7 +202,8 @@ function roughReading(el) {
  */
 function isAlone(el) {
   const small = !document.getElementsByTagName("*").item(SMALL_DOCUMENT);
-  if (!small || window !== top || Node.prototype.getRootNode.call(el) !== document || tagOf(el) === "form") return false;
+  if (!small || window !== top || Node.prototype.getRootNode.call(el) !== document || tagOf(el) === "form")
+    return false;
   const peers = document.querySelectorAll(isA(el, "a,button") ? "a,button" : CSS.escape(tagOf(el)));
   if (peers.length > FEW_PEERS) return false;
   const own = roughReading(el);

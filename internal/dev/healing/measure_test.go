@@ -58,7 +58,8 @@ func (c tally) String() string {
 }
 
 func TestHealingOnRedesignedTemplates(t *testing.T) {
-	for template, leastFound := range map[string]float64{"admin-lte": 0, "sb-admin": 0} {
+	// The scoring was tuned on admin-lte, where the bar on wrong picks costs the goal of 90%. sb-admin is held out.
+	for template, leastFound := range map[string]float64{"admin-lte": 0.83, "sb-admin": 0.9} {
 		t.Run(template, func(t *testing.T) {
 			t.Parallel()
 			v, old, redesigned := newViewer(t), serveTemplate(t, template+"-old"), serveTemplate(t, template+"-new")
