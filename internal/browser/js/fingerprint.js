@@ -44,7 +44,7 @@ function holdsWords(el) {
  */
 function cutAtWord(text) {
   if (text.length <= PRINT_CHARACTERS) return collapse(text);
-  return collapse(text.slice(0, PRINT_CHARACTERS).replace(/[!-~]+$/, "")).toWellFormed();
+  return collapse(text.slice(0, PRINT_CHARACTERS).replace(/[!-~]+$|[\ud800-\udbff]$/, ""));
 }
 
 /**
