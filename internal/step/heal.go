@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"webworks/internal/browser"
 	"webworks/internal/safety"
 	"webworks/schema"
 	"webworks/selectors"
 )
+
+const searchLimit = 20 * time.Second
 
 // Memory is the element that a step passed on.
 type Memory struct {
@@ -25,6 +28,8 @@ type healing struct {
 	unmatched, on bool
 	// never says that a look-alike is only offered.
 	never bool
+	// searched says that the time of one search has been added to the attempt's.
+	searched bool
 	// aim is the element that the last look settled on, and print its fingerprint once it was prepared.
 	aim   browser.Element
 	print *selectors.Fingerprint
@@ -55,7 +60,9 @@ func (j *Job) Unmatched() bool {
 }
 
 // Heal makes the next attempt look for the remembered element. With offerOnly, it only lists the nearest.
-func (j *Job) Heal(offerOnly bool) { j.healing.on, j.healing.never = true, offerOnly }
+func (j *Job) Heal(offerOnly bool) {
+	j.healing.on, j.healing.never, j.healing.searched = true, offerOnly, false
+}
 
 // ownTarget reports whether the attempt looks for the step's target, and not for something on its way.
 func (a *attempt) ownTarget() bool {
@@ -88,7 +95,12 @@ func (a *attempt) heal(q query) (located, error) {
 			return l, f
 		}
 	}
+	began := time.Now()
 	elements, sure, err := a.lookalikes(q)
+	if !a.job.input.sent && !a.job.healing.searched {
+		a.job.healing.searched = true
+		a.extra.Add(int64(time.Since(began)))
+	}
 	if err != nil {
 		return l, err
 	}
@@ -127,6 +139,9 @@ func (a *attempt) lookalikes(q query) (nearest []browser.Element, sure bool, err
 	var elements []browser.Element
 	var prints []selectors.Fingerprint
 	complete := true
+	// A large page takes longer than a short timeout allows, and has not hung for that.
+	a.extra.Add(int64(searchLimit))
+	defer a.extra.Add(-int64(searchLimit))
 	whole, err := a.page.walk(a.ctx, func(ctx context.Context, v visit) ([]frameState, error) {
 		if !v.Reachable {
 			return nil, nil
@@ -139,7 +154,7 @@ func (a *attempt) lookalikes(q query) (nearest []browser.Element, sure bool, err
 			Frames []frameState
 			Whole  bool
 		}
-		request := args{"query": q, "tag": a.job.Known.Print.Tag, "inScope": v.Scoped, "owners": append([]int{}, v.owners...)}
+		request := args{"query": q, "tag": a.job.Known.Print.Tag, "name": a.job.Known.Print.Name, "inScope": v.Scoped, "owners": append([]int{}, v.owners...)}
 		err := v.world.Call(ctx, "lookalikes", request, &answer)
 		for _, one := range answer.Found {
 			elements = append(elements, browser.Element{World: v.world, Ref: one.Ref})

@@ -13,7 +13,7 @@ import { isReachable, isVisible } from "./visibility.js";
 const PRINT_CHARACTERS = 240;
 const PRINT_NODES = 120;
 const PRINT_LEVELS = 8;
-const PRINT_POOL = 4000;
+const PRINT_POOL = 1000;
 const SMALL_DOCUMENT = 4000;
 const FEW_PEERS = 250;
 /** What these hold is a value, or no text for a person. */
@@ -208,7 +208,7 @@ function isAlone(el) {
   if (peers.length > FEW_PEERS) return false;
   const own = roughReading(el);
   for (const peer of peers) {
-    if (peer !== el && peer.checkVisibility() && roughReading(peer) === own) return false;
+    if (peer !== el && roughReading(peer) === own && peer.checkVisibility()) return false;
   }
   return true;
 }
@@ -283,13 +283,21 @@ function marksOf(el) {
 /**
  * The fingerprints of all that a stored element could have become: the controls, and whatever has its tag.
  * `whole` is false where there are too many to tell that one has no rival.
- * @param {{query: import("./find.js").Query, tag: string, inScope: boolean, owners: number[]}} request
+ * @param {{query: import("./find.js").Query, tag: string, name?: string, inScope: boolean, owners: number[]}} request
  */
-export function lookalikes({ query, tag, inScope, owners }) {
+export function lookalikes({ query, tag, name = "", inScope, owners }) {
   const scopes = query.within?.length && !inScope ? bestMatches(query.within, "shown") : [];
   const elements = new Set(scopes.length ? scopes.flatMap((scope) => allElements(scope)) : allElements());
-  const pool = [...elements].filter((el) => {
-    if (!isInteractive(el) && tagOf(el) !== tag) return false;
+  let possible = [...elements].filter((el) => isInteractive(el) || tagOf(el) === tag);
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  if (possible.length > PRINT_POOL && words) {
+    // In a crowd, only what shares a word with the stored name is worth a fingerprint.
+    possible = possible.filter((el) => {
+      const said = `${roughReading(el)} ${attrOf(el, "aria-label") ?? ""}`.toLowerCase();
+      return attrOf(el, "aria-labelledby") !== null || words.some((word) => said.includes(word));
+    });
+  }
+  const pool = possible.filter((el) => {
     const drawn = isVisible(el) ? el : standIn(el);
     return drawn ? isReachable(drawn) : query.presence === "file" && isA(el, "input[type=file]");
   });

@@ -66,6 +66,7 @@ func TestHeals(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, log string }{
 		"renamed":        {reports, rebuilt, "export"},
 		"into a frame":   {reports, `<iframe srcdoc="` + strings.NewReplacer(`"`, "&quot;", "record", "this.append('.');parent.record").Replace(rebuilt) + `"></iframe>`, "export"},
+		"in a crowd":     {reports, rebuilt + strings.Repeat("<p><button>Open</button>", 1200), "export"},
 		"rows reordered": {"<table>" + row("Ada", "old") + row("Grace", "b"), "<table>" + row("Grace", "a") + row("Ada", "b"), "Ada"},
 		"rows to cards":  {"<table>" + row("Ada", "old") + row("Grace", "b"), card("Grace") + card("Ada"), "Ada"},
 	} {
@@ -235,21 +236,5 @@ func TestRowsAtOnceKeepEachOthersFingerprints(t *testing.T) {
 	}
 	if _, content := fingerprintFile(t, "row"); strings.Count(content, `"step":"row"`) != rows {
 		t.Errorf("want %d fingerprints in %s", rows, content)
-	}
-}
-
-// BenchmarkPrepare is one round trip that describes a target and takes its fingerprint, in the middle of a table.
-func BenchmarkPrepare(b *testing.B) {
-	for _, rows := range []int{40, 10000} {
-		b.Run(fmt.Sprint(5*rows, " elements"), func(b *testing.B) {
-			half := strings.Repeat(`<tr><td>Ada<td>Active<td><button>Open</button>`, rows/2)
-			s := site.New(b, map[string]string{"/": "<table>" + half + `<tr><td>Grace<td><a href=# data-n=1>Edit</a>` + half + "</table><meta id=loaded>"})
-			v := newViewer(b)
-			v.open(s.URL)
-			ref := v.control(1).Ref
-			for b.Loop() {
-				v.call("prepare", map[string]any{"ref": ref, "need": "inspect"}, nil)
-			}
-		})
 	}
 }
