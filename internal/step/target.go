@@ -5,6 +5,7 @@ import (
 
 	"webworks/internal/browser"
 	"webworks/schema"
+	"webworks/selectors"
 )
 
 // ready is a target that the page script has got ready for input, or what stands in the way.
@@ -25,6 +26,7 @@ type ready struct {
 	Control control
 	// Shifted says that it had to be scrolled to, or has moved.
 	Shifted bool
+	Print   *selectors.Fingerprint
 
 	need    string
 	located located
@@ -77,6 +79,9 @@ func (a *attempt) prepared(el browser.Element, need string, early *ready) (t rea
 		if t.Obstacle == "" {
 			err = a.throughFrames(&t)
 		}
+	}
+	if err == nil && (t.Obstacle == "" || t.Checked != "") {
+		a.recognise(el, t)
 	}
 	switch {
 	case err != nil || t.Obstacle == "":
