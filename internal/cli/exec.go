@@ -8,6 +8,7 @@ import (
 
 	"webworks/internal/host"
 	"webworks/internal/report"
+	"webworks/internal/watch"
 	"webworks/runner"
 	"webworks/schema"
 )
@@ -16,20 +17,26 @@ func (p *program) execCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "exec",
 		Usage:     "run a task, or go on with its unfinished run",
-		UsageText: "webworks exec TASK|- [flags]\n\nwebworks exec order.json --var item=lamp\nwebworks exec order.json --confirm place-order --json",
+		UsageText: "webworks exec TASK|- [flags]\n\nwebworks exec order.json --var item=lamp\nwebworks exec order.json --confirm place-order --json\nwebworks exec enter.json --rows people.csv --key email --confirm save",
 		Flags: slices.Concat(runFlags(), []cli.Flag{
 			switchFlag("restart", "abandon the unfinished run, and start anew"),
 			switchFlag("again", "repeat a finished run that had a side effect"),
-		}),
+		}, rowsFlags()),
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 {
 				return usage("exec takes one task file, or - for standard input: webworks exec TASK")
+			}
+			if err := checkRowsFlags(c); err != nil {
+				return err
 			}
 			request, err := p.request(c)
 			if err != nil {
 				return err
 			}
 			request.Restart, request.Again = c.Bool("restart"), c.Bool("again")
+			if c.IsSet("rows") {
+				return p.runRows(c, request)
+			}
 			return p.run(request, c.Bool("detach"))
 		},
 	}
@@ -88,12 +95,23 @@ func (p *program) request(c *cli.Context) (request runner.Request, err error) {
 	if len(bad) > 0 {
 		return request, bad
 	}
+	if err == nil && request.Path != "" {
+		// A file that a watcher has taken in has one run, whichever command names it.
+		request.Key, err = watch.KeyOf(p.dir, request.Path)
+	}
 	return request, err
 }
 
-// run has the host carry out a request, and prints its progress and result. At a terminal it asks
-// what a program would answer with another command.
 func (p *program) run(request runner.Request, detach bool) error {
+	if watch.IsKey(request.Key) {
+		return p.runWatched(request, detach)
+	}
+	return p.carryOut(request, detach, func(*schema.Result) error { return nil })
+}
+
+// carryOut has the host carry out a request, and prints its progress and, after keep has had it, its
+// result. At a terminal it asks what a program would answer with another command.
+func (p *program) carryOut(request runner.Request, detach bool, keep func(*schema.Result) error) error {
 	if bad := runner.Check(p.dir, request); len(bad) > 0 {
 		return problems(bad)
 	}
@@ -109,6 +127,9 @@ func (p *program) run(request runner.Request, detach bool) error {
 			return err
 		}
 		if !p.ask(result, &request) {
+			if err := keep(result); err != nil {
+				result.Warnings = append(result.Warnings, err.Error())
+			}
 			p.finish(result, request.Task.Output)
 			return nil
 		}

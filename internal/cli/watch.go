@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/host"
+	"webworks/internal/report"
+	"webworks/internal/watch"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func (p *program) watchCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "watch",
+		Usage:     "run each task that is dropped into a folder, and write its result to DIR/results",
+		UsageText: "webworks watch DIR [flags]\n\nwebworks watch inbox --jobs 2 --allow-env SITE_PASSWORD",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "jobs", Value: 1, Usage: "run `N` tasks at once"},
+			&cli.StringSliceFlag{Name: "allow-env", Usage: "let tasks use the environment variable `NAME`"},
+			switchFlag("headless", "show no window"),
+		},
+		Action: p.watch,
+	}
+}
+
+func (p *program) watch(c *cli.Context) error {
+	config := watch.Config{Dir: p.dir, Folder: c.Args().First(), Jobs: c.Int("jobs"), AllowEnv: slices.Sorted(slices.Values(c.StringSlice("allow-env")))}
+	switch {
+	case c.NArg() != 1:
+		return usage("watch takes one folder: webworks watch DIR")
+	case config.Jobs < 1:
+		return usage("--jobs must be 1 or more")
+	case slices.ContainsFunc(config.AllowEnv, func(name string) bool { return name == "" || strings.ContainsAny(name, "=, ") }):
+		return usage("--allow-env takes the name of one variable. Give it once for each")
+	}
+	if err := os.MkdirAll(config.Folder, 0o777); err != nil {
+		return usage("%s cannot be watched: %v. Name a folder", config.Folder, err)
+	}
+	if c.Bool("headless") {
+		config.Settings.Headless = new(true)
+	}
+	client, err := host.For(p.dir)
+	if err != nil {
+		return err
+	}
+	kept, ended := client.Keep(config.AllowEnv), map[schema.Outcome]int{}
+	defer kept.Release()
+	config.Host, config.Log = kept, func(e watch.Event) {
+		if logEvent(p.Err, e); e.Result != nil {
+			ended[e.Result.Outcome]++
+		}
+	}
+	if err := watch.Run(p.ctx, config); err != nil {
+		return err
+	}
+	p.exit = exitStatus(p.ctx, schema.Interrupted)
+	return p.answer(map[string]any{"outcome": schema.Interrupted, "results": ended}, "")
+}
+
+func logEvent(w io.Writer, e watch.Event) {
+	line := func(format string, arguments ...any) {
+		fmt.Fprintln(w, report.Text(fmt.Sprintf(format, arguments...)))
+	}
+	now, r := time.Now().Format(time.TimeOnly), e.Result
+	switch {
+	case e.Note != "":
+		line("%s  %s", now, e.Note)
+		return
+	case r == nil:
+		line("%s  %-18s  %s", now, "started", e.Path)
+		return
+	}
+	line("%s  %-18s  %s  %.1f s", now, r.Outcome, e.Path, e.Took.Seconds())
+	const indent = "          "
+	if r.Blocker != nil {
+		line("%s%s: %s", indent, r.Blocker.Category, r.Blocker.Question)
+	}
+	if r.Blocker != nil && r.Blocker.Next != "" {
+		line("%sTo go on: %s", indent, r.Blocker.Next)
+	}
+	for _, problem := range r.Problems[:min(len(r.Problems), 5)] {
+		line("%s%s", indent, problem)
+	}
+	if r.Error != "" {
+		line("%s%s", indent, r.Error)
+	}
+}
+
+// runWatched is run for a file that a watcher has taken in: the same run, under the same
+// confinement, whose result it replaces.
+func (p *program) runWatched(request runner.Request, detach bool) error {
+	if detach {
+		return usage("--detach is not for a watched task, whose result this command must write. Leave it out")
+	}
+	file, err := watch.Hold(p.ctx, p.dir, request.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Release()
+	if bad, err := file.Adopt(&request); err != nil {
+		return err
+	} else if len(bad) > 0 {
+		return problems(bad)
+	}
+	return p.carryOut(request, false, func(result *schema.Result) error {
+		refused := result.RunID == "" || result.Blocker != nil && result.Blocker.Category == schema.AlreadyDone
+		if refused || result.Outcome == schema.Interrupted {
+			return nil
+		}
+		return file.Publish(result)
+	})
+}

@@ -1,0 +1,113 @@
+package rows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"webworks/runner"
+)
+
+// One is a row that a resume names.
+type One struct {
+	// Request goes on with the row's run.
+	Request runner.Request
+	batch   *Batch
+}
+
+// Find returns the row of that name among those that the request's task has begun. The row's values
+// are read from its file again, where it is still there, so that a correction counts.
+func Find(dir string, request runner.Request, name string) (*One, error) {
+	own, prefix := request.Identity()
+	parent := filepath.Join(dir, runner.DataFolder, "rows")
+	folders, _ := os.ReadDir(parent) // With none, there is no such row.
+	var found []*One
+	for _, folder := range folders {
+		if !strings.HasPrefix(folder.Name(), prefix) {
+			continue
+		}
+		b := &Batch{dir: dir, request: request, name: folder.Name(), folder: filepath.Join(parent, folder.Name())}
+		one, err := b.find(name)
+		if err != nil || one != nil && b.name == own {
+			return one, err
+		} else if one != nil {
+			found = append(found, one)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, Invalid{{Path: "--row", Message: fmt.Sprintf("no row %q of this task has begun here. The table of `webworks exec TASK --rows FILE` has the rows' names", name)}}
+	case 1:
+		return found[0], nil
+	}
+	return nil, Invalid{{Path: "--row", Message: fmt.Sprintf("row %q was run with several sets of variables. Give the same --var as to exec", name)}}
+}
+
+func (b *Batch) find(name string) (_ *One, err error) {
+	if b.register, err = readRegister(b.folder); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(b.register.Entries, func(e *entry) bool { return e.Key == name && e.KeyColumn == b.register.KeyColumn })
+	if i < 0 {
+		i = slices.IndexFunc(b.register.Entries, func(e *entry) bool { return e.ID == name || e.Key == name })
+	}
+	if i < 0 || b.status(b.register.Entries[i]) == nil {
+		return nil, nil
+	}
+	e, given := b.register.Entries[i], b.request
+	recalled := given
+	recalled.Key = b.keyOf(e)
+	if err := runner.Recall(b.dir, &recalled); err != nil {
+		return nil, err
+	}
+	// The variables that all rows share are those that the file has no column for.
+	b.options, b.request = Options{File: e.File, Key: e.KeyColumn}, recalled
+	if e.File == b.register.File {
+		b.options.Key = b.register.KeyColumn
+	}
+	if relative, err := filepath.Rel(b.dir, e.File); err == nil {
+		b.options.File = relative
+	}
+	b.request.Vars, b.request.Confirm = map[string]string{}, nil
+	for _, shared := range b.register.Shared {
+		if value, has := recalled.Vars[shared]; has {
+			b.request.Vars[shared] = value
+		}
+	}
+	if b.read() != nil {
+		b.rows = nil
+	}
+	b.identify()
+	r := &row{entry: e}
+	if i := slices.IndexFunc(b.rows, func(r *row) bool { return r.entry == e }); i >= 0 {
+		r = b.rows[i]
+	}
+	request := b.requestFor(r)
+	maps.Copy(recalled.Vars, request.Vars)
+	maps.Copy(recalled.Vars, given.Vars)
+	recalled.Task = request.Task
+	return &One{recalled, b}, nil
+}
+
+// Refresh brings the table up to date, unless the file has changed or a command that will do so is running.
+func (o *One) Refresh(ctx context.Context) error {
+	b := o.batch
+	if len(b.rows) == 0 {
+		return nil
+	}
+	if err := b.claim(ctx); errors.Is(err, ErrBusy) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_, err := b.load()
+	if err == nil && !slices.ContainsFunc(b.rows, func(r *row) bool { return r.entry == nil }) {
+		_, err = b.conclude(false)
+	}
+	return errors.Join(err, b.Close())
+}

@@ -1,0 +1,137 @@
+package rows
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"webworks/schema"
+)
+
+// identify gives each row the entry that it had before, by its key and else by its content, and
+// returns the entries that are left over.
+func (b *Batch) identify() (left []*entry) {
+	taken, byKey, byContent := map[*entry]bool{}, map[string]*entry{}, map[string][]*entry{}
+	for _, e := range b.register.Entries {
+		if b.keyed(e) {
+			byKey[e.Key] = e
+		}
+	}
+	for _, r := range b.rows {
+		if r.entry = byKey[r.Key]; r.entry != nil {
+			taken[r.entry] = true
+		}
+	}
+	for _, e := range b.register.Entries {
+		if !taken[e] {
+			byContent[e.Content] = append(byContent[e.Content], e)
+		}
+	}
+	wanted := map[string]int{}
+	for _, r := range b.rows {
+		wanted[r.Content]++
+	}
+	for content, equal := range byContent {
+		// Where some of several equal rows were removed, those that stay are the ones that were sent.
+		if n := wanted[content]; n > 0 && n < len(equal) {
+			unsent := slices.DeleteFunc(slices.Clone(equal), b.sent)
+			byContent[content] = append(slices.DeleteFunc(equal, func(e *entry) bool { return slices.Contains(unsent, e) }), unsent...)
+		}
+	}
+	for _, r := range b.rows {
+		if equal := byContent[r.Content]; r.entry == nil && len(equal) > 0 {
+			r.entry, byContent[r.Content], taken[equal[0]] = equal[0], equal[1:], true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(b.register.Entries), func(e *entry) bool { return taken[e] })
+}
+
+// keyed reports whether an entry has a key from the column that is the key now.
+func (b *Batch) keyed(e *entry) bool {
+	return b.options.Key != "" && strings.EqualFold(e.KeyColumn, b.options.Key)
+}
+
+// vanished returns the entries that new rows may be corrections of: they were sent, no key tells
+// them apart, and they are from this file or from one that shares rows with it.
+func (b *Batch) vanished(left []*entry) []*entry {
+	files, fresh := map[string]bool{b.file: true}, false
+	for _, r := range b.rows {
+		if r.entry != nil {
+			files[r.entry.File] = true
+		}
+		fresh = fresh || r.entry == nil
+	}
+	return slices.DeleteFunc(slices.Clone(left), func(e *entry) bool {
+		return !fresh || e.File == "" || !files[e.File] || b.keyed(e) || !b.sent(e)
+	})
+}
+
+func (b *Batch) changedBlocker(vanished []*entry) *schema.Blocker {
+	var gone, fresh []string
+	for _, e := range vanished {
+		gone = append(gone, strconv.Itoa(e.Line))
+	}
+	for _, r := range b.rows {
+		if r.entry == nil {
+			fresh = append(fresh, strconv.Itoa(r.Line))
+		}
+	}
+	return &schema.Blocker{
+		Category: schema.TaskChanged,
+		Question: fmt.Sprintf("Rows that were done or sent have gone from %s (they were in line %s), and new ones have appeared (line %s). If those are corrections, they would be entered a second time: undo the edit, and run with --key COLUMN before making it again. If they are new rows, say so with --by-user.",
+			b.options.File, some(gone), some(fresh)),
+		Next: b.command() + " --by-user",
+	}
+}
+
+// enrol makes entries for the new rows, and brings the others up to date.
+func (b *Batch) enrol() {
+	used, numbers := map[string]bool{}, map[string]int{}
+	for _, e := range b.register.Entries {
+		used[e.ID] = true
+	}
+	for _, r := range b.rows {
+		if r.entry == nil {
+			base := r.Content[:10]
+			id := base
+			for ; used[id]; id = fmt.Sprint(base, "-", numbers[base]+1) {
+				numbers[base]++
+			}
+			r.entry, used[id] = &entry{ID: id, Round: b.register.Round}, true
+			b.register.Entries = append(b.register.Entries, r.entry)
+			// Its checkpoint is there already where the register was lost.
+			r.take(b.status(r.entry), b.request.Task.Output)
+		}
+		e := r.entry
+		if e.File, e.Line = b.file, r.Line; r.outcome != schema.Done || e.Content == "" {
+			e.Content = r.Content
+		}
+		if r.Key != "" {
+			e.KeyColumn, e.Key = b.options.Key, r.Key
+		}
+	}
+	b.register.File, b.register.KeyColumn, b.register.Shared = b.file, b.options.Key, slices.Sorted(maps.Keys(b.request.Vars))
+}
+
+// repeat gives the rows new checkpoints. It does so only where all are done, so that the same command
+// goes on after a kill.
+func (b *Batch) repeat() {
+	if slices.ContainsFunc(b.rows, func(r *row) bool { return r.outcome != schema.Done }) {
+		b.warnings = append(b.warnings, "--again repeats a file only once all its rows are done, so this goes on with those that are not")
+		return
+	}
+	b.register.Round++
+	for _, r := range b.rows {
+		r.entry.Round, r.entry.Content = b.register.Round, r.Content
+		*r = row{Row: r.Row, entry: r.entry}
+	}
+}
+
+func some(names []string) string {
+	if more := len(names) - longList; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:longList], ", "), more)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,156 @@
+package rows
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webworks/internal/report"
+	"webworks/internal/rows/rowfile"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+// row is a row of the file, and as much of its result as the table needs.
+type row struct {
+	rowfile.Row
+	entry *entry
+	// outcome is empty where the row has not begun.
+	outcome schema.Outcome
+	blocker *schema.Blocker
+	failure string
+	bundle  string
+	records []schema.Datum
+	// ran says that this command ran it, and trouble is what counts towards stopping the batch.
+	ran     bool
+	trouble string
+}
+
+func (r *row) name() string { return cmp.Or(r.Key, r.entry.ID) }
+
+func (r *row) take(result *schema.Result, output schema.Output) {
+	if result == nil {
+		return
+	}
+	r.outcome, r.blocker, r.failure, r.bundle = result.Outcome, nil, result.Error, result.Bundle
+	if b := result.Blocker; b != nil {
+		r.blocker = report.Brief(&schema.Result{Blocker: b}).Blocker
+	}
+	if len(result.Problems) > 0 {
+		r.failure = result.Problems[0].String()
+	}
+	if r.outcome == schema.Done {
+		r.records = report.Records(output, result)
+	}
+}
+
+// cut reports whether the row was under way when its command, or its browser, ended.
+func (r *row) cut() bool {
+	return r.outcome == schema.Interrupted || r.outcome == schema.Running || r.outcome == schema.Error
+}
+
+func (r *row) inDoubt() bool {
+	return r.blocker != nil && r.blocker.Category == schema.SideEffectInDoubt
+}
+
+// cause is the same for two rows that have stopped for the same reason.
+func (r *row) cause() string {
+	switch {
+	case r.blocker != nil && r.blocker.StepID != "":
+		return fmt.Sprintf("%s at step %s", r.blocker.Category, r.blocker.StepID)
+	case r.blocker != nil:
+		return string(r.blocker.Category)
+	case r.outcome == schema.Error || r.outcome == schema.Invalid:
+		return strings.ToLower(string(r.outcome))
+	}
+	return ""
+}
+
+func (b *Batch) keyOf(e *entry) string {
+	return path.Join("rows", b.name, fmt.Sprint(e.ID, ".", e.Round))
+}
+
+// status is nil for a row that has not begun.
+func (b *Batch) status(e *entry) *schema.Result {
+	result, _, err := runner.Status(b.dir, &runner.Request{Key: b.keyOf(e)})
+	if err != nil && !errors.Is(err, runner.ErrNoRun) {
+		return &schema.Result{Outcome: schema.Error, Error: err.Error()}
+	}
+	return result
+}
+
+// sent reports whether the site has, or may have, a row. One that was refused at its only side effect
+// is there to be corrected.
+func (b *Batch) sent(e *entry) bool {
+	result := b.status(e)
+	if result == nil {
+		return false
+	}
+	r := row{outcome: result.Outcome, blocker: result.Blocker}
+	return r.outcome == schema.Done || r.cut() || r.inDoubt() ||
+		slices.ContainsFunc(result.Steps, func(s schema.StepResult) bool { return s.SideEffect != "" && s.Status == schema.Passed })
+}
+
+func (b *Batch) requestFor(r *row) runner.Request {
+	request := b.request
+	request.Key, request.Unattended, request.Login, request.Again = b.keyOf(r.entry), true, b.login(), false
+	request.Vars = map[string]string{}
+	maps.Copy(request.Vars, b.request.Vars)
+	for _, name := range b.columns {
+		if value, has := r.Values[name]; has {
+			request.Vars[name] = value
+		}
+	}
+	if !b.ownFiles {
+		task := *request.Task
+		task.Output.SaveTo, request.Task = "", &task
+	}
+	return request
+}
+
+// login is empty where the rows have no login to share, or share it under the task's own name.
+func (b *Batch) login() string {
+	if task := b.request.Task; len(task.Setup) == 0 || task.Session.Name != "" {
+		return ""
+	}
+	return "rows " + b.name
+}
+
+// ForRow returns a copy of a blocker whose next command names the row.
+func ForRow(blocker *schema.Blocker, name string) *schema.Blocker {
+	if blocker == nil || !strings.Contains(blocker.Next, "webworks resume") {
+		return blocker
+	}
+	named := *blocker
+	named.Next += " --row " + shellWord(name)
+	return &named
+}
+
+// command spells the command that goes on with the batch, but for its variables, which may be secret.
+func (b *Batch) command() string {
+	command := fmt.Sprintf("webworks exec %s --rows %s", shellWord(b.request.Path), shellWord(b.options.File))
+	if b.options.Key != "" {
+		command += " --key " + shellWord(b.options.Key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.request.Vars)) {
+		command += " --var " + shellWord(name) + "=…"
+	}
+	for _, step := range b.request.Confirm {
+		command += " --confirm " + shellWord(step)
+	}
+	return command
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,98 @@
+package rowfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// titleLines is how far down a header may be.
+const titleLines = 50
+
+// header is a row that may be the header, and the text below it.
+type header struct {
+	line  int
+	names []string
+	// hits counts the wanted columns among the names, and filled the names that are not empty.
+	hits, filled int
+	below        scanner
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// findHeader returns the row, under any delimiter, that has the most of the wanted columns.
+func (r *reader) findHeader(text string) (best header) {
+	start, delimiters := scanner{rest: text, line: 1}, []string{",", ";", "\t", "|"}
+	// Excel reads and writes the delimiter as a first line of this form.
+	first, _, _ := strings.Cut(text, "\n")
+	if named, is := strings.CutPrefix(strings.ToLower(strings.Trim(first, `"`)), "sep="); is && len(named) == 1 && named != `"` {
+		delimiters = []string{named}
+		start.skipLine()
+	}
+	for s := start; s.rest != "" && s.line <= titleLines; s.skipLine() {
+		for _, s.delimiter = range delimiters {
+			h := r.headerAt(s)
+			// A single cell above a row of several is a title.
+			wider := h.filled > best.filled && (h.line == best.line || best.filled <= 1)
+			if h.hits > best.hits || h.hits == best.hits && wider {
+				best = h
+			}
+		}
+	}
+	return best
+}
+
+func (r *reader) headerAt(s scanner) header {
+	h := header{line: s.line}
+	cells, _ := s.next() // A line that cannot be read is no header.
+	s.padded = len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "" && cell[0] != ' ' }) && filled(cells[1:]) > 0
+	h.below, h.filled = s, filled(cells)
+	found := map[string]bool{}
+	for _, cell := range cells {
+		h.names, found[fold(cell)] = append(h.names, strings.TrimSpace(cell)), true
+	}
+	for len(h.names) > 0 && h.names[len(h.names)-1] == "" {
+		h.names = h.names[:len(h.names)-1]
+	}
+	for _, name := range r.wanted() {
+		if found[fold(name)] {
+			h.hits++
+		}
+	}
+	return h
+}
+
+func (r *reader) csvRecords(text string) (records []record) {
+	h := r.findHeader(text)
+	if h.filled == 0 {
+		r.report(1, "the file has no header. Name the columns in its first row")
+		return nil
+	}
+	r.layoutOf(h.line, h.names)
+	readable := len(r.problems) == 0
+	for s, width := h.below, len(h.names); s.rest != ""; {
+		line := s.line
+		cells, err := s.next()
+		switch {
+		case err != nil:
+			r.report(line, "%v", err)
+			return records
+		case filled(cells) == 0:
+		case len(cells) < width:
+			r.report(line, "the row has %d values, and the header in line %d has %d columns. Add the missing ones, or remove the row", len(cells), h.line, width)
+		case filled(cells[width:]) > 0:
+			r.report(line, "the row has %d values, and the header in line %d has %d columns. Put quotes around a value that holds %q", len(cells), h.line, width, s.delimiter)
+		case width > 1 && slices.EqualFunc(cells[:width], h.names, func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), b) }):
+			r.report(line, "the row repeats the header. Remove it")
+		case readable:
+			records = append(records, record{line, h.names, cells[:width]})
+		}
+	}
+	return records
+}
