@@ -94,7 +94,7 @@ func noArguments(c *cli.Context) error {
 
 func (p *program) app() *cli.App {
 	commands := []*cli.Command{
-		p.execCommand(), p.resumeCommand(), p.statusCommand(), p.stopCommand(),
+		p.execCommand(), p.resumeCommand(), p.statusCommand(), p.stopCommand(), p.watchCommand(),
 		p.validateCommand(), p.initCommand(), p.schemaCommand(), p.doctorCommand(),
 		{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
 	}

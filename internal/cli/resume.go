@@ -16,6 +16,7 @@ func (p *program) resumeCommand() *cli.Command {
 		UsageText: "webworks resume [TASK] [flags]\n\nwebworks resume --confirm place-order\nwebworks resume order.json --answer 2",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "answer", Usage: "reply to the blocker with an `OPTION`, a selector, or the secret that it asks for"},
+			&cli.StringFlag{Name: "row", Usage: "go on with the row of this `KEY`, from exec --rows"},
 			switchFlag("by-user", "a person has looked at the escalation, or agrees to the weakened goal"),
 		}, runFlags()),
 		Action: p.resume,
@@ -31,6 +32,9 @@ func (p *program) resume(c *cli.Context) error {
 		return err
 	}
 	request.Resume, request.Answer, request.ByUser, request.HandOver = true, c.String("answer"), c.Bool("by-user"), c.Bool("headed")
+	if c.IsSet("row") {
+		return p.resumeRow(c, request)
+	}
 	if err := runner.Recall(p.dir, &request); errors.Is(err, runner.ErrNoRun) {
 		return usage("there is no run to resume in this folder. Name the task to start it: webworks resume TASK")
 	} else if err != nil {
