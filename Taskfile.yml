@@ -40,6 +40,13 @@ tasks:
       # which knows nothing of the binary and the browser that a test starts.
       - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 1 -count 1 {{.CLI_ARGS | default "./..."}}
 
+  soak:
+    desc: "Run the tests of batches, the watcher and each at full size, or one: ./task soak -- -run Memory"
+    env: { WEBWORKS_SOAK: "1" }
+    cmds:
+      - task: browser
+      - go test -v -p 1 -parallel 1 -count 1 -timeout 2h -run AtSize ./internal/rows ./internal/watch ./templates {{.CLI_ARGS}}
+
   lint:
     desc: Run the linters
     cmds:
