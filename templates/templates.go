@@ -13,6 +13,9 @@ var starters = []struct{ name, about string }{
 	{"download", "Download a file and check it"},
 	{"qa", "Check a page, and list every failure as JUnit XML"},
 	{"message", "Draft a message, and send it after a confirmation"},
+	{"rows", "Enter each row of a spreadsheet once, behind one login (exec --rows FILE)"},
+	{"details", "Collect a listing and each item's own page into one CSV file"},
+	{"invoices", "Download every invoice that is not in the folder yet"},
 }
 
 // Names returns the names of the starter tasks, the most general first.
