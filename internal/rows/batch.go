@@ -51,9 +51,7 @@ type Batch struct {
 	register           *register
 	// columns are the variables that rows may set, in the order in which the task uses them.
 	columns []string
-	// ownFiles says that output.save_to names a file for each row, and not the table.
-	ownFiles bool
-	rows     []*row
+	rows    []*row
 	// changed keeps the batch from running, and stopped says why it ended early.
 	changed  *schema.Blocker
 	stopped  string
@@ -111,10 +109,18 @@ func (b *Batch) read() error {
 	if len(rows) > 0 && len(b.columns) == 0 && len(want.Optional) > 0 {
 		return Invalid{{File: b.options.File, Line: 1, Column: 1, Message: "no column is named for a variable of the task: " + some(want.Optional)}}
 	}
-	b.ownFiles = slices.ContainsFunc(task.Refs(), func(ref schema.Ref) bool {
-		return ref.Path == "output.save_to" && (ref.Kind != "var" || slices.Contains(b.columns, ref.Name))
-	})
 	return nil
+}
+
+// ownFiles reports whether output.save_to names a file for each row, and not the table. So does one
+// that holds a secret, which only a run fills in.
+func (b *Batch) ownFiles() bool {
+	own := false
+	_, _ = schema.Expand(b.request.Task.Output.SaveTo, func(ref schema.Ref) (string, error) { // The text has been parsed before.
+		own = own || ref.Kind != "var" || slices.Contains(b.columns, ref.Name)
+		return "", nil
+	})
+	return own
 }
 
 func (b *Batch) resolve(path string) string {

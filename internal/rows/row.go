@@ -106,7 +106,7 @@ func (b *Batch) requestFor(r *row) runner.Request {
 			request.Vars[name] = value
 		}
 	}
-	if !b.ownFiles {
+	if !b.ownFiles() {
 		task := *request.Task
 		task.Output.SaveTo, request.Task = "", &task
 	}

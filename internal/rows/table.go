@@ -30,7 +30,7 @@ func (b *Batch) tableOutput(otherwise schema.Format) schema.Output {
 // save writes the table to output.save_to, or else beside the register, and returns its path.
 func (b *Batch) save() (path string, err error) {
 	output := b.tableOutput(cmp.Or(map[string]schema.Format{".json": schema.FormatJSON, ".xml": schema.FormatJUnit}[filepath.Ext(b.request.Task.Output.SaveTo)], schema.FormatCSV))
-	if !b.ownFiles {
+	if !b.ownFiles() {
 		path, err = schema.Expand(b.request.Task.Output.SaveTo, func(ref schema.Ref) (string, error) {
 			return cmp.Or(b.request.Vars[ref.Name], b.request.Task.Vars[ref.Name]), nil
 		})

@@ -1,6 +1,7 @@
 package rowfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -94,5 +95,33 @@ func (r *reader) csvRecords(text string) (records []record) {
 			records = append(records, record{line, h.names, cells[:width]})
 		}
 	}
+	r.checkEdges(records)
 	return records
+}
+
+var (
+	totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|suma|somme):?$`)
+	unitLabel  = regexp.MustCompile(`^([\p{Sc}%]|\(.{1,12}\)|\[.{1,12}\])$`)
+)
+
+// checkEdges refuses a sheet's row of units or of totals, which would be entered like any other.
+func (r *reader) checkEdges(records []record) {
+	if len(records) < 2 {
+		return
+	}
+	texts := func(one record) (cells []string) {
+		for _, cell := range one.cells {
+			if cell = strings.TrimSpace(cell); cell != "" {
+				cells = append(cells, cell)
+			}
+		}
+		return cells
+	}
+	first, last := records[0], records[len(records)-1]
+	if len(first.cells) > 1 && !slices.ContainsFunc(texts(first), func(cell string) bool { return !unitLabel.MatchString(cell) }) {
+		r.report(first.line, "the row looks like the columns' units. Remove it, or move it down if it is to be entered")
+	}
+	if cells := texts(last); len(cells) < len(last.cells) && totalLabel.MatchString(cells[0]) {
+		r.report(last.line, "the row looks like the sheet's totals. Remove it, or move it up if it is to be entered")
+	}
 }
