@@ -1,41 +1,89 @@
 package step
 
 import (
+	"math/big"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 )
 
+const (
+	// grouped is a whole number with one kind of mark between its thousands.
+	grouped = `[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’]\d{3})+|(?: \d{3})+)`
+	// separators are what a mask may replace with its own, between digits.
+	separators = "-/.() "
+)
+
 var (
 	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
-	// shownAmount is a number as a mask shows it: a sign, groups of thousands, and up to two decimals.
-	shownAmount = regexp.MustCompile(`^[^\d-]*(-?)[^\d]*?(\d{1,3}(?:[.,' \x{a0}\x{202f}]\d{3})+|\d+)(?:[.,](\d{1,2}))?\D*$`)
+	// shownAmount is a number as a mask shows it: a sign, a currency or unit, groups of thousands, and decimals.
+	shownAmount = regexp.MustCompile(`^([-−]?)(?:\pL{0,3}\p{Sc}|\pL{1,3}\.? )? ?([-−]?)(` + grouped + `|\d*)(?:([.,])(\d+))?(?: ?[\p{Sc}%]| \pL{1,3}\.?)?$`)
 )
 
 // holdsValue reports whether a field that shows got has taken want. A mask's own punctuation and
 // letter case are fine; a lost character is not, nor is a number that has become another.
 func holdsValue(want, got string) bool {
-	if collapse(want) == collapse(got) {
+	want, got = collapse(want), collapse(got)
+	if want == got {
 		return true
 	}
-	if m := shownAmount.FindStringSubmatch(got); m != nil && plainNumber.MatchString(want) && (m[3] != "" || m[1] != "" || strings.Contains(want, ".")) {
-		wanted, _ := strconv.ParseFloat(want, 64) // Both are numbers by their patterns.
-		shown, _ := strconv.ParseFloat(m[1]+keep(m[2], unicode.IsDigit)+"."+m[3]+"0", 64)
-		return wanted == shown
+	if same, known := sameAmount(want, got); known {
+		return same
 	}
-	want, got = strings.ToLower(collapse(want)), strings.ToLower(got)
-	if keep(want, isContent) != keep(got, isContent) || want == "" && strings.ContainsFunc(got, isContent) {
+	want, got = strings.ToLower(want), strings.ToLower(got)
+	if keep(want, isContent) != keep(got, isContent) {
 		return false
 	}
-	// A mask may put its own separators in place of those that were typed, but only between digits.
-	if !strings.ContainsFunc(want, unicode.IsLetter) && keep(got, isContent) != got {
-		want = want[:min(1, len(want))] + keep(want[min(1, len(want)):], func(r rune) bool { return !strings.ContainsRune("-/.() ", r) })
-		want = strings.TrimPrefix(want, "(")
-	} else if strings.ContainsFunc(want, unicode.IsDigit) && !strings.ContainsFunc(want, unicode.IsLetter) {
-		want = strings.ReplaceAll(want, " ", "")
+	if strings.ContainsFunc(want, unicode.IsLetter) || !strings.ContainsFunc(want, unicode.IsDigit) {
+		return isSubsequence(want, got)
 	}
-	return isSubsequence(want, got)
+	// Digits may be spaced anew, but 1/12 is not 11/2.
+	kept := breaksIn(got, func(r rune) bool { return !isContent(r) })
+	for _, at := range breaksIn(want, func(r rune) bool { return strings.ContainsRune("-/.,:", r) }) {
+		if !slices.Contains(kept, at) {
+			return false
+		}
+	}
+	return isSubsequence(keep(want, func(r rune) bool { return !strings.ContainsRune(separators, r) }), got)
+}
+
+// sameAmount compares two numbers. known is false where either is something else, such as a phone number.
+func sameAmount(want, got string) (same, known bool) {
+	m := shownAmount.FindStringSubmatch(got)
+	if m == nil || m[3]+m[5] == "" || !plainNumber.MatchString(want) {
+		// A number with decimals has no other spelling.
+		return false, plainNumber.MatchString(want) && strings.Contains(want, ".")
+	}
+	sign, whole, point, decimals := "", m[3], m[4], m[5]
+	if m[1]+m[2] != "" {
+		sign = "-"
+	}
+	if point != "" && strings.Contains(whole, point) {
+		return false, false
+	}
+	digits := keep(whole, unicode.IsDigit)
+	if point == "" && !strings.Contains(want, ".") {
+		// The leading zeros of a code are characters like any other.
+		return want == sign+digits, true
+	}
+	wanted, _ := new(big.Rat).SetString(want) // Both are numbers by their patterns.
+	shown, _ := new(big.Rat).SetString(sign + "0" + digits + "." + decimals + "0")
+	// 1.234 may be a thousand times 1.234, so it is taken as it was written.
+	return wanted.Cmp(shown) == 0 || point == "" && sign+whole == want, true
+}
+
+// breaksIn returns, for each mark in text, how many characters of content stand before it.
+func breaksIn(text string, isMark func(rune) bool) (breaks []int) {
+	n := 0
+	for _, r := range text {
+		if isContent(r) {
+			n++
+		} else if isMark(r) {
+			breaks = append(breaks, n)
+		}
+	}
+	return breaks
 }
 
 func isContent(r rune) bool {
