@@ -57,7 +57,7 @@ func (a *attempt) dropZone() (ready, error) {
 	if err != nil {
 		return ready{}, withoutChoices(err)
 	}
-	return a.prepare(l.elements[0], "reach")
+	return a.prepare(l.elements[0], "drop")
 }
 
 // withoutChoices is for a selector other than the target's, which is the only one that an answer can replace.

@@ -55,7 +55,7 @@ func (a *attempt) didNotTake() bool { return !a.job.input.took }
 // enter replaces the field's content, which is selected.
 func (a *attempt) enter(tab *browser.Tab, t ready, value string) error {
 	kind := t.Field.Kind
-	if kind == "line" {
+	if kind == "line" || kind == "narrow" {
 		// Inserted alone, a line break would send the form. The browser pastes one as a space too.
 		value = strings.ReplaceAll(strings.TrimRight(value, "\n"), "\n", " ")
 	}
@@ -64,12 +64,59 @@ func (a *attempt) enter(tab *browser.Tab, t ready, value string) error {
 		return t.World.Call(a.ctx, "setPicked", args{"ref": t.Ref, "value": value}, nil)
 	case value == "" && t.Field.Empty:
 		return nil
+	case kind == "boxes":
+		return a.enterCode(tab, t, value, 0)
+	case kind == "drawn":
+		return a.enterDrawn(tab, t, value)
 	case value == "":
 		return a.pressKey(tab, "Backspace")
-	case kind == "boxes" || a.step.Action == schema.ActType && a.profile == schema.Deep && len(value) < 200:
+	case kind == "rich" && a.step.Action == schema.ActType && strings.Contains(value, "\n"):
+		// An editor may drop a line break that comes with no text after it, and Enter may send.
+		first, rest, _ := strings.Cut(value, "\n")
+		if err := a.typeSlowly(tab, t, first); err != nil {
+			return err
+		}
+		return tab.Insert(a.ctx, "\n"+rest)
+	case kind == "narrow":
+		return a.enterNarrow(tab, t, value)
+	case a.step.Action == schema.ActType && a.profile == schema.Deep && len(value) < 200:
 		return a.typeSlowly(tab, t, value)
 	case a.step.Action == schema.ActType:
 		return tab.Type(a.ctx, value)
+	}
+	return tab.Insert(a.ctx, value)
+}
+
+// enterDrawn replaces the text of an editor that draws it itself. Only the editor can select that, and
+// it would answer single keys with brackets and indents of its own.
+func (a *attempt) enterDrawn(tab *browser.Tab, t ready, value string) error {
+	selectAll := func() error { return a.pressKey(tab, "ControlOrMeta+A") }
+	steps := []func() error{selectAll, func() error { return a.pressKey(tab, "Backspace") }}
+	if value != "" {
+		steps = append(steps,
+			func() error { return a.paste(tab, t, value) },
+			selectAll,
+			func() error { return t.World.Call(a.ctx, "readBack", args{"ref": t.Ref}, nil) },
+			func() error { return a.pressKey(tab, "ArrowRight") })
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+		if err := t.World.Call(a.ctx, "awaitTimers", loadDelay, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// paste gives an editor all its lines in one event. Inserted, each is an edit of its own, which is slow.
+func (a *attempt) paste(tab *browser.Tab, t ready, value string) error {
+	var taken bool
+	if strings.Contains(value, "\n") {
+		if err := t.World.Call(a.ctx, "offerPaste", args{"ref": t.Ref, "text": value}, &taken); err != nil || taken {
+			return err
+		}
 	}
 	return tab.Insert(a.ctx, value)
 }
@@ -106,9 +153,12 @@ func (a *attempt) valueEvidence(f *facts, value string) schema.Evidence {
 		return e
 	}
 	switch e.Observed = t.shownValue(); {
+	case field.Kind == "boxes":
+		same := map[bool]func(string, string) bool{true: func(x, y string) bool { return x == y }, false: strings.EqualFold}[field.Password]
+		e.Passed = same(*t.Value, value) || same(*t.Value, keep(value, isContent))
 	case field.Password:
 		e.Passed = *t.Value == value
-	case field.Kind == "rich":
+	case field.Kind == "rich" || field.Kind == "drawn":
 		e.Passed = collapse(*t.Value) == collapse(value)
 	default:
 		e.Passed = holdsValue(value, *t.Value)

@@ -38,7 +38,7 @@ type Job struct {
 	// glancing says that the job is a look that is no step, and need not wait for a held write.
 	glancing bool
 	// chosen are the options that a select picked.
-	chosen []Option
+	chosen []picked
 	// dropZone is the document in which a drag ends.
 	dropZone *browser.World
 	// repeating says that the input's form was cancelled unsent, and that the page must hear it again.

@@ -25,9 +25,20 @@ type offered struct {
 type choices struct {
 	Native, Multiple, Listbox bool
 	Options                   []offered
-	// Filter is the field that narrows the options, and Shows the texts by which the control shows its choice.
-	Filter int
-	Shows  []string
+
+	// The rest is of a scripted control. Backing is the hidden select that it is drawn for, if any.
+	Backing *choices
+	// Marked are the options that are marked as selected, in sight or not.
+	Marked            []offered
+	Expanded, InModal bool
+	// Control takes the keys, and Opener the click that opens the list. Filter is the field that
+	// narrows it, and Typed what that holds.
+	Control, Opener, Filter int
+	Typed                   string
+	// Own is the control's value or lines of text, Around the lines near it, and Hidden the hidden fields there.
+	Own, Around []string
+	Hidden      string
+	Editable    bool
 }
 
 func (a *attempt) readChoices(t ready, opened bool) (c *choices, err error) {
@@ -48,10 +59,14 @@ func (a *attempt) choose() error {
 		if err != nil {
 			return err
 		}
-		if c.Native {
+		switch {
+		case c.Native:
 			return a.chooseNative(t, c)
+		case c.Backing != nil && (a.job.repeating || len(a.step.Value) > 1 && !c.Multiple):
+			// The widget has its choice already, and the page must hear of it again; or there are too many.
+			return a.chooseNative(t, c.Backing)
 		}
-		return a.send(t, func(tab *browser.Tab) error { return a.chooseScripted(tab, t) })
+		return a.send(t, func(tab *browser.Tab) error { return a.chooseScripted(tab, t, c) })
 	}
 	return a.act(send, a.didNotTake, proof{probe: probe{entered: true}, needsTarget: true, check: a.chosen})
 }
@@ -67,7 +82,7 @@ func (a *attempt) chooseNative(t ready, c *choices) error {
 		if err != nil {
 			return err
 		}
-		indexes, a.job.chosen = append(indexes, i), append(a.job.chosen, c.Options[i].Option)
+		indexes, a.job.chosen = append(indexes, i), append(a.job.chosen, picked{Option: c.Options[i].Option})
 	}
 	return a.send(t, func(*browser.Tab) error {
 		return t.World.Call(a.ctx, "selectNative", args{"ref": t.Ref, "indexes": indexes}, nil)
@@ -120,23 +135,59 @@ func offering(f *Failure, options []offered) *Failure {
 
 // chosen is the evidence of a select: the options are selected, or the closed control shows them.
 func (a *attempt) chosen(f *facts) ([]schema.Evidence, *Failure) {
-	e := schema.Evidence{Check: "selected", Expected: labelsOf(a.job.chosen)}
-	var have []Option
+	var want, have []Option
+	for _, o := range a.job.chosen {
+		want = append(want, o.Option)
+	}
+	e := schema.Evidence{Check: "selected", Expected: labelsOf(want), Passed: len(want) == len(a.step.Value)}
 	switch {
 	case f.Target != nil && f.Target.Selected != nil:
 		have = f.Target.Selected
-		e.Passed = len(have) == len(a.job.chosen)
 	case f.Target != nil:
-		have, e.Passed = a.scriptedChoice(), true
+		have = a.scriptedChoice(f)
 	case f.activity.Navigated:
 		// A select that opens a page has taken its option by doing so.
-		have, e.Passed = a.job.chosen, true
+		have = want
 	}
+	e.Passed = e.Passed && len(have) == len(want)
 	for _, o := range a.job.chosen {
-		e.Passed = e.Passed && slices.Contains(have, o)
+		// A widget's option need not tell its value, and may say more than the hidden select's.
+		clicked := func(h Option) bool {
+			return o.before != nil && (h.Label == o.Label || o.Value != "" && h.Value == o.Value)
+		}
+		e.Passed = e.Passed && (slices.Contains(have, o.Option) || slices.ContainsFunc(have, clicked))
 	}
 	e.Observed, a.job.input.took = labelsOf(have), e.Passed
 	return []schema.Evidence{e}, nil
+}
+
+// scriptedChoice returns what the hidden select holds, or else those of the chosen options that the control has taken.
+func (a *attempt) scriptedChoice(f *facts) (taken []Option) {
+	c, err := a.readChoices(a.job.input.target, true)
+	if isGone(err) {
+		// The page has drawn the control anew.
+		var l located
+		if l, err = a.locate("choice", ""); err == nil {
+			c, err = a.readChoices(ready{Element: l.elements[0]}, true)
+		}
+	}
+	if err != nil {
+		return nil
+	}
+	if c.Backing != nil {
+		for _, o := range c.Backing.Options {
+			if o.Selected {
+				taken = append(taken, o.Option)
+			}
+		}
+		return taken
+	}
+	for _, o := range a.job.chosen {
+		if o.shownBy(c) || a.proven(f) && slices.Contains(c.Own, o.Label) {
+			taken = append(taken, o.Option)
+		}
+	}
+	return taken
 }
 
 func labelsOf(options []Option) string {

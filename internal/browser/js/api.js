@@ -1,13 +1,14 @@
 // The entry point in the isolated world: the calls that Go makes. They return facts; Go decides.
 import { liftPoint } from "./aim.js";
-import { askTracer, bridge, catchUp, nextFrame, signal } from "./bridge.js";
-import { readChoices, selectNative } from "./choices.js";
+import { enterBox, filledBoxes, proveBoxes } from "./boxes.js";
+import { askTracer, awaitTimers, bridge, catchUp, nextFrame, signal } from "./bridge.js";
+import { leaveFocus, readChoices, selectNative } from "./choices.js";
 import { describeAll, nearestControls, shorten } from "./describe.js";
 import { bindAlias, detailsOf } from "./details.js";
 import { beginDrag, dragOutcome, dropPoint, holdPointer } from "./drag.js";
 import { exposed } from "./exposure.js";
 import { extractAll } from "./extract.js";
-import { resetToggle, setPicked } from "./fields.js";
+import { offerPaste, readBack, resetToggle, setPicked } from "./fields.js";
 import { findAll, frameStates, inOrder, relatedRefs } from "./find.js";
 import { draftOf, resendForm, sentForm, stepsStillEntered } from "./form.js";
 import { armGuard, disarmGuard, listenForInput, tightenGuard } from "./guard.js";
@@ -95,6 +96,13 @@ export function install(channel) {
     liftPoint,
     selectNative,
     setPicked,
+    readBack,
+    offerPaste,
+    filledBoxes,
+    enterBox,
+    proveBoxes,
+    leaveFocus,
+    awaitTimers,
     resetToggle,
     resendForm,
     stepsStillEntered,

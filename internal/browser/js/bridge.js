@@ -64,3 +64,17 @@ export async function catchUp() {
   await nextTask();
   if (bridge.scrolled || askTracer({}).usesFrames) await nextFrame();
 }
+
+/**
+ * Waits for the step's own timers of up to `limit` milliseconds, and no longer than that.
+ * @param {number} limit
+ */
+export async function awaitTimers(limit) {
+  const until = performance.now() + limit;
+  await catchUp();
+  for (let work = askTracer({}); work.soonest >= 0 && work.soonest <= limit; work = askTracer({})) {
+    const late = performance.now() > until;
+    await nextFrame();
+    if (late) return;
+  }
+}

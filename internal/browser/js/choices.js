@@ -1,16 +1,54 @@
 // The options of a native select, or of an ARIA combobox or listbox.
 import { askTracer } from "./bridge.js";
+import { backingOf, facadeOf } from "./facade.js";
 import { announceChange, controlOf, isField } from "./fields.js";
 import { nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { isDisabled, roleOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
-import { allElements, attrOf, focusedElement } from "./tree.js";
-import { isVisible } from "./visibility.js";
+import { allElements, attrOf, closestAcross, containsAcross, focusedElement, parentOf, queryAll } from "./tree.js";
+import { isLaidOut, isVisible, topModal } from "./visibility.js";
+
+/** @type {WeakSet<Element>} The options and fields that were in sight before the step opened anything. */
+let shownBeforeOpening = new WeakSet();
+
+/** @param {Element} el */
+function isCombobox(el) {
+  return el.matches("select") || roleOf(el) === "combobox";
+}
+
+/**
+ * The one control that el is a part of, where el is a select, a combobox or a listbox.
+ * @param {Element} el
+ */
+export function wholeChoice(el) {
+  if (el.matches("select")) return el;
+  if (isCombobox(el)) return backingOf(el) ?? el;
+  if (roleOf(el) !== "listbox") return null;
+  const owner = queryAll("[aria-controls],[aria-owns]").find(
+    (box) => isCombobox(box) && listsOf(box).some((list) => list === el),
+  );
+  return owner ? (backingOf(owner) ?? owner) : el;
+}
 
 /** @param {Element} el */
 export function choiceOf(el) {
-  return controlOf(el, (other) => other.matches("select") || /^(combobox|listbox)$/.test(roleOf(other))) ?? el;
+  const isListbox = (/** @type {Element} */ other) => roleOf(other) === "listbox";
+  const control = isListbox(el) ? el : (controlOf(el, isCombobox) ?? controlOf(el, isListbox) ?? el);
+  return control.matches("select") ? control : (backingOf(control) ?? control);
+}
+
+/**
+ * What to click to open a control. Of one with a token for each choice, that is its field, since a token may be removed by a click.
+ * @param {Element} choice
+ */
+export function openerOf(choice) {
+  const { widget, control } = facadeOf(choice) ?? { widget: choice, control: choice };
+  if (control.matches("select")) return control;
+  const field = [control, ...allElements(control)].find((el) => isField(el) && isVisible(el));
+  // A control that is kept only for the focus is drawn by what is around it.
+  const unseen = !isLaidOut(control) || (isField(control) && !isVisible(control));
+  return field ?? (unseen ? (closestAcross(widget, isVisible) ?? widget) : control);
 }
 
 /**
@@ -21,79 +59,118 @@ function listsOf(el) {
   if (!el) return [];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   const ids = `${attrOf(el, "aria-controls") ?? ""} ${attrOf(el, "aria-owns") ?? ""}`.split(/\s+/);
-  return ids.map((id) => root.getElementById(id)).filter((list) => list !== null);
-}
-
-/** @param {Element | undefined} root */
-function shownOptions(root) {
-  return allElements(root).filter(
-    (el) => roleOf(el) === "option" && !(el instanceof HTMLOptionElement) && isVisible(el),
-  );
+  return ids.map((id) => root.getElementById(id) ?? document.getElementById(id)).filter((list) => list !== null);
 }
 
 /**
+ * A control's options, in sight or not.
  * @param {Element} control
  * @param {boolean} opened Whether the step opened the control, so that a list that nothing names may be its own.
  */
 function ariaOptions(control, opened) {
-  const lists = [control, ...listsOf(control), ...(opened ? listsOf(focusedElement()) : [])];
-  const own = [...new Set(lists.flatMap(shownOptions))];
+  const all = allElements().filter((el) => roleOf(el) === "option" && !(el instanceof HTMLOptionElement));
+  const lists = [control, ...listsOf(control), ...listsOf(filterOf(control, opened))];
+  const own = all.filter((option) => lists.some((list) => containsAcross(list, option)));
   if (own.length || !opened || listsOf(control).length) return own;
-  return shownOptions(undefined).filter((option) => !shownBeforeOpening.has(option));
+  return all.filter((option) => !shownBeforeOpening.has(option) && isVisible(option));
 }
 
-/** @type {WeakSet<Element>} */
-let shownBeforeOpening = new WeakSet();
+/**
+ * The field that narrows the options: one in the control, or one that came with its list.
+ * @param {Element} control
+ * @param {boolean} opened
+ */
+function filterOf(control, opened) {
+  const writable = (/** @type {Element} */ el) => isField(el) && !el.matches("[readonly]") && !isDisabled(el);
+  const own = [control, ...allElements(control)].find(writable);
+  if (own || !opened) return own ?? null;
+  const fresh = queryAll("input").filter((el) => writable(el) && isVisible(el) && !shownBeforeOpening.has(el));
+  return fresh.find((el) => el === focusedElement()) ?? (fresh.length === 1 ? fresh[0] : null);
+}
+
+/** @param {HTMLSelectElement} select */
+function nativeChoices(select) {
+  const options = [...select.options].map((option) => ({
+    value: option.value,
+    label: collapse(option.label),
+    selected: option.selected,
+    disabled: isDisabled(option),
+  }));
+  return { native: true, multiple: select.multiple, options };
+}
+
+/** @param {Element} option */
+function ariaOption(option) {
+  return {
+    ref: refOf(option),
+    value: attrOf(option, "data-value") ?? attrOf(option, "value") ?? "",
+    label: nameOf(option) || collapse(option.textContent ?? ""),
+    selected: attrOf(option, "aria-selected") === "true" || attrOf(option, "aria-checked") === "true",
+    disabled: isDisabled(option),
+  };
+}
 
 /** @param {{ref: number, opened: boolean}} request */
 export function readChoices({ ref, opened }) {
   const target = elementOf(ref);
   if (!target) return null;
-  const control = choiceOf(target);
-  if (control instanceof HTMLSelectElement) {
-    const options = [...control.options].map((option) => ({
-      value: option.value,
-      label: collapse(option.label),
-      selected: option.selected,
-      disabled: isDisabled(option),
-    }));
-    return { native: true, multiple: control.multiple, options };
-  }
-  if (!opened) shownBeforeOpening = new WeakSet(shownOptions(undefined));
-  const options = ariaOptions(control, opened).map((option) => ({
-    ref: refOf(option),
-    value: attrOf(option, "data-value") ?? attrOf(option, "value") ?? "",
-    label: nameOf(option),
-    selected: attrOf(option, "aria-selected") === "true" || attrOf(option, "aria-checked") === "true",
-    disabled: isDisabled(option),
-  }));
-  const focused = focusedElement();
-  const writable = focused && isField(focused) && !(/** @type {HTMLInputElement} */ (focused).readOnly);
+  const choice = choiceOf(target);
+  const backing = choice instanceof HTMLSelectElement ? nativeChoices(choice) : null;
+  const facade = facadeOf(choice);
+  if (backing && !facade) return backing;
+  const control = facade?.control ?? choice;
+  if (!opened) shownBeforeOpening = new WeakSet(queryAll("input,[role~=option]").filter(isVisible));
+  const all = ariaOptions(control, opened);
+  const filter = filterOf(control, opened);
+  const several = (/** @type {Element} */ up) => attrOf(up, "aria-multiselectable") === "true";
   return {
-    options,
+    backing,
+    options: all.filter(isVisible).map(ariaOption),
+    marked: all.map(ariaOption).filter(({ selected }) => selected),
+    multiple: backing?.multiple ?? [control, ...all.slice(0, 1)].some((el) => closestAcross(el, several)),
     listbox: roleOf(control) === "listbox",
-    filter: opened && writable ? refOf(focused) : 0,
-    shows: showing(control),
+    expanded: attrOf(control, "aria-expanded") === "true",
+    inModal: topModal() !== null,
+    control: refOf(control),
+    opener: refOf(openerOf(choice)),
+    filter: filter ? refOf(filter) : 0,
+    typed: filter instanceof HTMLInputElement ? filter.value : "",
+    ...showing(control),
   };
 }
 
 /**
- * The texts by which a closed combobox shows its choice: its value, and the lines in and around it.
+ * How a combobox shows its choice: by its own value or text, by lines around it, or in a hidden field.
  * @param {Element} control
  */
 function showing(control) {
-  const open = new Set(ariaOptions(control, false).map(nameOf));
-  if (!(control instanceof HTMLInputElement)) return linesOf(control).filter((line) => !open.has(line));
-  const around = control.parentElement?.parentElement ?? control;
-  const lines = linesOf(around).filter((line) => !open.has(line));
-  return attrOf(control, "aria-expanded") === "true" && open.size ? lines : [control.value, ...lines];
+  const around = parentOf(parentOf(control) ?? control) ?? control;
+  const input = control instanceof HTMLInputElement;
+  const hidden = /** @type {HTMLInputElement[]} */ (queryAll("input[type=hidden]", around));
+  return {
+    own: input ? [collapse(control.value)] : linesOf(control),
+    editable: isField(control) && !control.matches("[readonly]"),
+    around: linesOf(around),
+    hidden: JSON.stringify(hidden.map(({ value }) => value)),
+  };
 }
 
-/** @param {Element} el */
-function linesOf(el) {
-  const parts = [el, ...allElements(el).slice(0, 200)].map((part) => visibleText(part));
-  // An option of two lines is shown as two.
-  return [...new Set([...parts, ...parts.flatMap((text) => text.split("\n"))].map(collapse))].filter(Boolean);
+/**
+ * The text of each innermost part of root, and of each that has text of its own, but for options and labels.
+ * @param {Element} root
+ */
+function linesOf(root) {
+  const apart = (/** @type {Element} */ up) => up === root || up.matches("label") || roleOf(up) === "option";
+  const hasText = (/** @type {Element} */ el) =>
+    [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const parts = [root, ...allElements(root).slice(0, 2000)].filter(
+    (el) => hasText(el) && closestAcross(el, apart) === root && isVisible(el),
+  );
+  return parts.flatMap((part) => {
+    const direct = [...part.childNodes].filter((node) => node instanceof Text).map((node) => node.data);
+    const holdsOptions = queryAll("[role~=option]", part).length > 0;
+    return [...new Set([direct.join(""), ...(holdsOptions ? [] : visibleText(part).split("\n"))].map(collapse))];
+  });
 }
 
 /**
@@ -110,4 +187,11 @@ export function selectNative({ ref, indexes }) {
   else for (const option of select.options) option.selected = indexes.includes(option.index);
   announceChange(select);
   return true;
+}
+
+/** Takes the focus away, which closes most lists. */
+export function leaveFocus() {
+  const focused = focusedElement();
+  askTracer({ acting: "aside" });
+  if (focused instanceof HTMLElement) focused.blur();
 }

@@ -1,6 +1,6 @@
 // Finds where to drop, and tells afterwards what a drag has changed.
 import { aimAt, isAnimating } from "./aim.js";
-import { askTracer, nextFrame } from "./bridge.js";
+import { awaitTimers, nextFrame } from "./bridge.js";
 import { nameOf } from "./names.js";
 import { elementOf } from "./refs.js";
 import { roleOf } from "./roles.js";
@@ -73,10 +73,8 @@ export function beginDrag({ source, zone }) {
  * @param {{dwell: boolean}} request
  */
 export async function holdPointer({ dwell }) {
-  const until = performance.now() + LONG_PRESS_MS;
-  const waiting = () => askTracer({}).soonest >= 0 && askTracer({}).soonest <= LONG_PRESS_MS;
-  do await nextFrame();
-  while (waiting() && performance.now() < until);
+  await nextFrame();
+  await awaitTimers(LONG_PRESS_MS);
   if (dwell && !dragIsNative) await new Promise((resolve) => setTimeout(resolve, DWELL_MS));
 }
 

@@ -1,6 +1,8 @@
 // What a picture of the viewport would give away. Go knows the secrets, and picks what to paint over.
+
+import { codeBoxesFrom } from "./boxes.js";
 import { boxOf } from "./describe.js";
-import { codeBoxesFrom, heldValue, isField } from "./fields.js";
+import { heldValue, isField } from "./fields.js";
 import { secretFields } from "./form.js";
 import { holdsPassword } from "./roles.js";
 import { flowsInline, visibleText } from "./text.js";

@@ -1,9 +1,11 @@
 // Reads and sets fields: text inputs, rich-text editors, toggles and native selects.
+import { codeBoxesFrom, firstBoxIn, mayBeBoxes } from "./boxes.js";
 import { askTracer } from "./bridge.js";
+import { facadeOf, isKeySink, surfaceOf } from "./facade.js";
 import { elementOf } from "./refs.js";
 import { checkedOf, isEditingHost, roleOf } from "./roles.js";
-import { visibleText } from "./text.js";
-import { allElements, closestAcross, containsAcross, parentOf, queryAll } from "./tree.js";
+import { collapse, spokenText, visibleText } from "./text.js";
+import { allElements, closestAcross, containsAcross } from "./tree.js";
 import { isLaidOut, isRendered } from "./visibility.js";
 
 const NOT_TYPED_INTO = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
@@ -36,7 +38,9 @@ export function controlOf(el, test) {
 /** @param {Element} el */
 export function fieldOf(el) {
   if (el instanceof HTMLElement && el.isContentEditable) return closestAcross(el, isEditingHost) ?? el;
-  return controlOf(el, isField) ?? codeBoxesIn(el)[0] ?? null;
+  const field = controlOf(el, isField);
+  if (field instanceof HTMLTextAreaElement) return facadeOf(field)?.control ?? field;
+  return field ?? firstBoxIn(el);
 }
 
 /** @param {Element} el */
@@ -44,38 +48,16 @@ export function toggleOf(el) {
   return controlOf(el, (other) => checkedOf(other) !== null);
 }
 
-/** @param {Element | null} el */
-function isCodeBox(el) {
-  return el instanceof HTMLInputElement && isField(el) && el.maxLength === 1;
-}
-
-/** @param {Element} holder */
-function codeBoxesIn(holder) {
-  const inputs = queryAll("input", holder).filter(isField);
-  return inputs.length > 1 && inputs.every(isCodeBox) ? inputs : [];
-}
-
-/**
- * The boxes of a code that takes one character a box, from el on; empty for any other field.
- * @param {Element} el
- */
-export function codeBoxesFrom(el) {
-  let holder = isCodeBox(el) ? parentOf(el) : null;
-  for (let level = 0; holder && level < 3; level++, holder = parentOf(holder)) {
-    const boxes = codeBoxesIn(holder);
-    if (boxes.length) return boxes.slice(boxes.indexOf(el));
-  }
-  return [];
-}
-
 /**
  * @param {Element} field
- * @returns {"line" | "lines" | "rich" | "picked" | "boxes"}
+ * @returns {"line" | "lines" | "rich" | "drawn" | "picked" | "boxes" | "narrow"}
  */
 export function fieldKind(field) {
+  if (isKeySink(field)) return "drawn";
   if (!(field instanceof HTMLInputElement)) return field instanceof HTMLTextAreaElement ? "lines" : "rich";
   if (PICKED.test(field.type)) return "picked";
-  return codeBoxesFrom(field).length ? "boxes" : "line";
+  if (codeBoxesFrom(field).length) return "boxes";
+  return mayBeBoxes(field) ? "narrow" : "line";
 }
 
 /**
@@ -86,10 +68,56 @@ export function fieldKind(field) {
 export function heldValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.value).join(", ");
   const boxes = codeBoxesFrom(el);
-  if (boxes.length) return boxes.map((box) => /** @type {HTMLInputElement} */ (box).value).join("");
+  if (boxes.length) return boxes.map((box) => box.value).join("");
+  const editor = el instanceof HTMLTextAreaElement ? facadeOf(el)?.control : null;
+  if (editor) return heldValue(editor);
+  if (isKeySink(el)) return drawnValue(el);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (isEditingHost(el) || /^(combobox|textbox)$/.test(roleOf(el))) return visibleText(el);
   return el.getAttribute("aria-valuenow");
+}
+
+/** @type {WeakMap<Element, string>} What an editor gave as its whole text, until it is edited again. */
+const wholeTexts = new WeakMap();
+
+/**
+ * The text of an editor that draws it itself, which may be only the lines in view.
+ * @param {Element} sink
+ */
+function drawnValue(sink) {
+  const drawn = spokenText(surfaceOf(sink));
+  const whole = wholeTexts.get(sink) ?? "";
+  return collapse(drawn) && collapse(whole).includes(collapse(drawn)) ? whole : drawn;
+}
+
+/**
+ * Offers text to an editor as a paste, without the clipboard.
+ * @param {{ref: number, text: string}} request
+ * @returns {boolean} Whether the editor took it.
+ */
+export function offerPaste({ ref, text }) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  askTracer({ acting: "direct" });
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return elementOf(ref)?.dispatchEvent(paste) === false;
+}
+
+/** @param {Event} event */
+function forgetWholeText(event) {
+  const moves = event instanceof KeyboardEvent && /^(Arrow|Page|Home|End)/.test(event.key);
+  if (!moves) wholeTexts.delete(/** @type {Element} */ (event.currentTarget));
+}
+
+/**
+ * Notes an editor's text while all of it is selected: it then puts it in its key sink, to be copied.
+ * @param {{ref: number}} request
+ */
+export function readBack({ ref }) {
+  const sink = elementOf(ref);
+  if (!(sink instanceof HTMLTextAreaElement)) return;
+  wholeTexts.set(sink, sink.value);
+  for (const type of ["keydown", "input"]) sink.addEventListener(type, forgetWholeText);
 }
 
 /**
@@ -136,5 +164,5 @@ export function resetToggle({ ref, checked }) {
  * @param {Element} at
  */
 export function takesKeysFor(field, at) {
-  return containsAcross(field, at) || codeBoxesFrom(field).includes(at);
+  return containsAcross(field, at) || codeBoxesFrom(field).some((box) => box === at);
 }

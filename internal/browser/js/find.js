@@ -1,9 +1,9 @@
 // Tries every candidate of a target in this frame. Go merges the frames and picks the winner.
 import { beforeBackdrop } from "./backdrop.js";
+import { wholeChoice } from "./choices.js";
 import { fieldOf, toggleOf } from "./fields.js";
 import { matchesOf } from "./match.js";
 import { elementOf, refOf } from "./refs.js";
-import { roleOf } from "./roles.js";
 import { allElements, containsAcross, parentOf } from "./tree.js";
 import { isReachable, isVisible } from "./visibility.js";
 
@@ -21,7 +21,7 @@ import { isReachable, isVisible } from "./visibility.js";
 const CONTROL_OF = {
   field: (el) => fieldOf(el),
   toggle: (el) => toggleOf(el),
-  choice: (el) => (el.matches("select") || /^(combobox|listbox)$/.test(roleOf(el)) ? el : null),
+  choice: (el) => wholeChoice(el),
 };
 
 /**

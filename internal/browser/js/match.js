@@ -1,5 +1,6 @@
 // Finds the elements that one candidate matches.
 import { aliasedElement } from "./details.js";
+import { facadeOf } from "./facade.js";
 import { labelsOf, labelTextsOf, nameOf } from "./names.js";
 import { isInteractive, roleOf, statesOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
@@ -70,7 +71,7 @@ function counts(el, presence) {
   if (presence === "visible") return isVisible(el) && isReachable(el);
   if (isVisible(el) || isSeeThroughControl(el)) return isReachable(el);
   if (presence === "file" && el.matches("input[type=file]")) return true;
-  const label = standIn(el);
+  const label = standIn(el) ?? facadeOf(el)?.widget;
   return !!label && isReachable(label);
 }
 

@@ -1,9 +1,10 @@
 // Gets a target ready for input, or says what stands in the way.
 import { aimAt, bringIntoView, coverLabel, isAnimating } from "./aim.js";
 import { askTracer, bridge, nextFrame } from "./bridge.js";
-import { choiceOf } from "./choices.js";
+import { choiceOf, openerOf } from "./choices.js";
 import { labelOf } from "./describe.js";
-import { fieldKind, fieldOf, heldValue, selectContent, toggleOf } from "./fields.js";
+import { facadeOf, isKeySink, surfaceOf } from "./facade.js";
+import { fieldKind, fieldOf, heldValue, isField, selectContent, toggleOf } from "./fields.js";
 import { controlFacts } from "./form.js";
 import { armGuard } from "./guard.js";
 import { standIn } from "./match.js";
@@ -13,12 +14,17 @@ import { attrOf, closestAcross, containsAcross, focusedElement } from "./tree.js
 import { isLaidOut, topModal } from "./visibility.js";
 
 /**
- * What an action needs of its target. "reach" is "click" without the input, "view" only scrolls,
+ * What an action needs of its target. "reach" is "click" on a choice, without the input,
+ * "drop" only aims, "view" only scrolls,
+ * "filter" is "field" for a list's own, which may have no size until it is typed into,
  * "inspect" only describes, and "enter", "space" and "key" focus it for a key press.
- * @typedef {"click" | "toggle" | "hover" | "reach" | "field" | "enter" | "space" | "key" | "view" | "inspect"} Need
+ * @typedef {"click" | "toggle" | "hover" | "reach" | "drop" | "field" | "filter" | "enter" | "space" | "key" | "view" | "inspect"} Need
  */
 
 /** @typedef {{obstacle: string, by?: string}} Obstacle */
+
+/** A pop-up within this many pixels of a field belongs to it. */
+const HANGING_GAP = 16;
 
 /** @param {Element} el */
 function isInPopup(el) {
@@ -30,13 +36,33 @@ function isInPopup(el) {
 }
 
 /**
+ * A calendar or a list of hints hangs on a field while that has the focus. Where one covers the
+ * target, the focus moves on, as it would with the Tab key.
+ * @param {Element} target
+ * @param {Element} cover
+ */
+function leaveField(target, cover) {
+  const field = focusedElement();
+  if (!field || !isField(field) || containsAcross(target, field)) return;
+  const own = field.getBoundingClientRect();
+  const hangs = (/** @type {Element} */ up) => {
+    if (!/^(absolute|fixed)$/.test(getComputedStyle(up).position)) return false;
+    if (containsAcross(up, field) || containsAcross(up, target)) return false;
+    const { top, bottom, left, right } = up.getBoundingClientRect();
+    const gap = Math.min(Math.abs(top - own.bottom), Math.abs(own.top - bottom));
+    return gap <= HANGING_GAP && left < own.right && right > own.left;
+  };
+  if (closestAcross(cover, hangs) && !giveFocus(target) && field instanceof HTMLElement) field.blur();
+}
+
+/**
  * Aims at el, or at the label that stands for it, once it is still.
  * @param {Element} el
  * @returns {Promise<Obstacle | {point: import("./aim.js").Point, hit: Element}>}
  */
 async function reach(el) {
   const label = standIn(el);
-  const drawn = isLaidOut(el) ? el : (label ?? el);
+  const drawn = facadeOf(el)?.widget ?? (isLaidOut(el) ? el : (label ?? el));
   if (isAnimating(drawn)) return { obstacle: "moving" };
   let aim = aimAt(drawn);
   if (!aim.point && label && label !== drawn) aim = { cover: aim.cover, ...aimAt(label) };
@@ -48,6 +74,7 @@ async function reach(el) {
     if (aim.point && Math.hypot(aim.point.x - before.x, aim.point.y - before.y) > 0.5) return { obstacle: "moving" };
   }
   if (aim.point && aim.hit) return { point: aim.point, hit: aim.hit };
+  if (aim.cover) leaveField(el, aim.cover);
   return aim.cover ? { obstacle: "covered", by: coverLabel(aim.cover, el) } : { obstacle: "offscreen" };
 }
 
@@ -67,14 +94,18 @@ function giveFocus(el) {
   return holds() ? focusedElement() : null;
 }
 
-/** @param {Element} el */
-async function prepareField(el) {
+/**
+ * @param {Element} el
+ * @param {boolean} aimed Whether the pointer must be able to reach it.
+ */
+async function prepareField(el, aimed) {
   const field = fieldOf(el);
   if (!field) return { obstacle: "not_editable" };
   if (isDisabled(field)) return { obstacle: "disabled" };
   if (/** @type {HTMLInputElement} */ (field).readOnly || attrOf(field, "aria-readonly") === "true")
     return { obstacle: "read_only" };
-  const reached = await reach(containsAcross(el, field) ? el : field);
+  const drawn = isKeySink(field) ? surfaceOf(field) : containsAcross(el, field) ? el : field;
+  const reached = aimed ? await reach(drawn) : { point: undefined };
   if ("obstacle" in reached) return reached;
   if (!giveFocus(field)) return { obstacle: "unfocusable" };
   selectContent(field);
@@ -97,22 +128,24 @@ function prepareKeys(el, need) {
 
 /**
  * @param {Element} el
- * @param {"click" | "toggle" | "hover" | "reach"} need
+ * @param {"click" | "toggle" | "hover" | "reach" | "drop"} need
  */
 async function preparePointer(el, need) {
   const toggle = need === "toggle" ? toggleOf(el) : null;
   if (need === "toggle" && !toggle) return { obstacle: "not_toggle" };
   const control = toggle ?? (need === "reach" ? choiceOf(el) : el);
-  if (need !== "hover" && isDisabled(control))
+  if (need !== "hover" && need !== "drop" && isDisabled(control))
     return { obstacle: "disabled", checked: toggle && `${checkedOf(toggle)}` };
   // A toggle that is drawn by its wrapper is clicked there.
-  const aimed = toggle && (isLaidOut(toggle) || standIn(toggle)) ? toggle : el;
+  const drawn = toggle && (isLaidOut(toggle) || standIn(toggle)) ? toggle : el;
+  const aimed = need === "reach" ? openerOf(control) : (facadeOf(el)?.widget ?? drawn);
   let reached = await reach(aimed);
   if ("obstacle" in reached && aimed !== el) reached = await reach(el);
   const checked = toggle && `${checkedOf(toggle)}`;
   if ("obstacle" in reached) return { ...reached, checked };
   const { point, hit } = reached;
-  if (need !== "reach") armGuard(containsAcross(el, hit) ? el : aimed, need === "hover" ? "hover" : "pointer");
+  if (need !== "reach" && need !== "drop")
+    armGuard(containsAcross(el, hit) ? el : aimed, need === "hover" ? "hover" : "pointer");
   const facts = need === "click" ? { control: controlFacts(hit, "click"), popup: isInPopup(el) } : {};
   return { ref: refOf(toggle ?? el), hit: refOf(hit), point, checked, ...facts };
 }
@@ -129,7 +162,8 @@ export async function prepareTarget({ ref, need }) {
       bringIntoView(el, "center");
       return about;
     case "field":
-      return { ...about, ...(await prepareField(el)) };
+    case "filter":
+      return { ...about, ...(await prepareField(el, need === "field")) };
     case "enter":
     case "space":
     case "key":

@@ -1,7 +1,7 @@
 // The text that a person could read on the page.
 
 import { layoutStyleOf } from "./clipping.js";
-import { childrenOf, duringLook, tagOf } from "./tree.js";
+import { attrOf, childrenOf, duringLook, tagOf } from "./tree.js";
 import { isTextVisible, isVisible } from "./visibility.js";
 
 // The joiners U+200C and U+200D stay: they change how emoji and some scripts read.
@@ -35,7 +35,7 @@ export function buttonCaptionOf(input) {
 
 /**
  * Text under construction. A gap is written only once more text follows it.
- * @typedef {{parts: string[], gap: "" | " " | "\n", lineStart: boolean}} TextDraft
+ * @typedef {{parts: string[], gap: "" | " " | "\n", lineStart: boolean, spoken?: boolean}} TextDraft
  */
 
 /**
@@ -48,6 +48,17 @@ export function visibleText(root) {
   const draft = { parts: [], gap: "", lineStart: true };
   duringLook(() => draftElement(draft, root));
   return draft.parts.join("").trim();
+}
+
+/**
+ * As visibleText, without what is hidden from screen readers, such as an editor's line numbers.
+ * @param {Element} root
+ */
+export function spokenText(root) {
+  /** @type {TextDraft} */
+  const draft = { parts: [], gap: "", lineStart: true, spoken: true };
+  duringLook(() => draftElement(draft, root));
+  return draft.parts.join("").replaceAll("\u200b", "").trim();
 }
 
 /**
@@ -67,7 +78,7 @@ function draftWords(draft, text) {
  */
 function draftElement(draft, el) {
   const { display, position, style } = layoutStyleOf(el);
-  if (display === "none") return;
+  if (display === "none" || (draft.spoken && attrOf(el, "aria-hidden") === "true")) return;
   const tag = tagOf(el);
   if (tag === "br") {
     if (draft.gap === " ") draft.gap = "";
