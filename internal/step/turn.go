@@ -71,7 +71,9 @@ func (p *paging) gather() (string, error) {
 		}
 		p.positions = nil
 		if err := p.until(p.readNext); errors.Is(err, errMissed) {
-			p.turns.asked = false
+			if p.turns.asked = false; p.expired() {
+				return "", fail(schema.NotActionable, "the page kept changing under the click for %s", p.job.input.target.Label)
+			}
 		} else if err != nil {
 			return "", err
 		}
