@@ -102,7 +102,7 @@ func (in *invocation) pictureStep(ctx context.Context, name string, neighbour bo
 // pictureBlocker returns the path of the picture of where the run has stopped, if one may be kept.
 func (in *invocation) pictureBlocker(ctx context.Context) string {
 	if in.at == nil {
-		path, _ := in.picture(ctx, "screenshots/blocker.png") // The blocker stands without it.
+		path, _ := in.picture(ctx, bundle.BlockerPicture) // The blocker stands without it.
 		return path
 	}
 	u := *in.at

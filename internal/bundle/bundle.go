@@ -61,8 +61,8 @@ func Open(dir, path string, run Run) (*Bundle, error) {
 	for _, name := range readManifest(folder).Missing {
 		b.missing[name] = true
 	}
-	// The result is the last invocation's, and the pictures those of a step that a kill cut short.
-	b.remove(resultFile, Pre(len(b.steps)), Post(len(b.steps)), Snapshot(len(b.steps)))
+	// The result and the blocker are the last invocation's, and the other pictures those of a step that a kill cut short.
+	b.remove(resultFile, BlockerPicture, Pre(len(b.steps)), Post(len(b.steps)), Snapshot(len(b.steps)))
 	b.rewrite(true)
 	return b, b.Err()
 }

@@ -39,6 +39,8 @@ const (
 	eventsFile   = "events/run.jsonl"
 	consoleFile  = "logs/console.jsonl"
 	networkFile  = "logs/network.jsonl"
+	// BlockerPicture shows where a run has stopped outside any step.
+	BlockerPicture = "screenshots/blocker.png"
 	// Downloads is the folder of the files that a run has downloaded.
 	Downloads = "downloads"
 )

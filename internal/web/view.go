@@ -92,7 +92,7 @@ func (v *view) focus() int {
 
 // fileNames lists the pictures and outlines that the viewer can show, those nearest to the focus first.
 func (v *view) fileNames() []string {
-	names := []string{"screenshots/blocker.png", "screenshots/final.png"}
+	names := []string{bundle.BlockerPicture, "screenshots/final.png"}
 	own := map[int]string{}
 	for _, e := range v.Events {
 		if r := e.Detail.Result; r != nil && r.File != nil && e.Index != nil && r.Action == schema.ActScreenshot && !e.Detail.Private {

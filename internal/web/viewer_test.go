@@ -37,7 +37,7 @@ func viewerOf(t *testing.T, dir string) *site.Site {
 }
 
 func press(key, then string) string {
-	return fmt.Sprintf(`{"action": "press", "target": {"key": %q}, "verify": {"text_contains": %q}},`, key, then)
+	return fmt.Sprintf(`{"action": "press", "target": {"key": %q}, "verify": {"text_contains": %q}, "timeout_ms": 30000},`, key, then)
 }
 
 func TestViewerOfABlockedRun(t *testing.T) {
