@@ -161,6 +161,22 @@ func (in *invocation) noteRetry(job *step.Job, attempt int) {
 	in.bundle.Note(index, summary, bundle.Detail{Topic: bundle.Retry, Tried: job.Report.Tried})
 }
 
+// noteInterruption records a pop-up that is dealt with in the middle of a step, whose pictures show it.
+func (in *invocation) noteInterruption(u unit) {
+	index, turn := -1, in.record.turn
+	if turn != nil {
+		index = turn.Index
+	}
+	in.bundle.Note(index, fmt.Sprintf("The interruption %s runs first", u.step.ID), bundle.Detail{Topic: bundle.Interruption})
+	if !u.step.Sensitive {
+		return
+	}
+	in.drawVeil()
+	if in.bundle.WithholdBefore(false); turn != nil && turn.Pre {
+		in.bundle.Withhold(bundle.Pre(index))
+	}
+}
+
 func (in *invocation) afterStep(ctx context.Context, u unit, job *step.Job, result schema.StepResult, moved bool) error {
 	if !u.opens {
 		if err := in.recordStep(ctx, u, job, result); err != nil {

@@ -21,5 +21,5 @@ func InUse(path string) bool {
 		return false
 	}
 	defer func() { _ = folder.Close() }()
-	return syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK //nolint:errorlint // It is a bare number.
+	return syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK
 }

@@ -165,6 +165,7 @@ const (
 	Invocation   Topic = "invocation"
 	Navigation   Topic = "navigation"
 	Retry        Topic = "retry"
+	Interruption Topic = "interruption"
 	Healing      Topic = "healing"
 	Confirmation Topic = "confirmation"
 	Answer       Topic = "answer"
@@ -179,6 +180,7 @@ var classes = map[Topic][2]string{
 	Invocation:   {"runner", "info"},
 	Navigation:   {"dispatch", "observation"},
 	Retry:        {"step_recovery", "decision"},
+	Interruption: {"step_recovery", "decision"},
 	Healing:      {"grounding", "decision"},
 	Confirmation: {"runner", "decision"},
 	Answer:       {"runner", "decision"},

@@ -204,6 +204,18 @@ func TestSensitiveStepsLeaveNoPicture(t *testing.T) {
 	}
 }
 
+func TestSensitiveInterruptionLeavesNoPicture(t *testing.T) {
+	t.Parallel()
+	s := site.New(t, map[string]string{"/": `<button onclick="cover.hidden = false">Open</button><a href="/last">On</a>
+		<div id="cover" hidden style="position: fixed; inset: 0; background: #f00"><button onclick="cover.remove()">Hide</button></div>`, "/last": "The end"})
+	task := drive.New(t, s, `{"action": "click", "target": {"selector": "text=Open"}}, {"action": "click", "target": {"selector": "text=On"}}`,
+		small, `"interruptions": [{"id": "pin", "action": "click", "target": {"selector": "text=Hide"}, "sensitive": true}]`)
+	task.Request.Capture = "screenshots"
+	r := task.Run().WantDone()
+	wantEvent(t, contents(t, r), bundle.Interruption, 1, "pin")
+	wantFiles(t, r, "screenshots/*", "0000_pre.png 0001_post.png")
+}
+
 func TestRebuiltPageStaysSensitive(t *testing.T) {
 	t.Parallel()
 	s := site.New(t, map[string]string{"/": `<input id="card" oninput="document.body.style.background='#f00'"><button>Send</button>`})
