@@ -120,9 +120,7 @@ func (in *invocation) resumeInterruption(ctx context.Context, job, ahead *step.J
 
 func (in *invocation) runInterruption(ctx context.Context, u unit, job, ahead *step.Job, turns map[string]int) error {
 	in.introduce(u)
-	if u.step.Sensitive {
-		in.session.sensitive = in.session.document()
-	}
+	in.noteInterruption(u)
 	// Another pop-up may lie on top of this one.
 	turns[u.step.ID] = maxTurns
 	result, err := in.retried(ctx, job, in.profile(), func(ctx context.Context, job *step.Job, profile schema.Profile) error {
