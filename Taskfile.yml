@@ -36,6 +36,7 @@ tasks:
       - task: xvfb
       - task: npm
       - task: apps
+      - task: python
       - internal/dev/scripts/tool.sh gotestsum
       # One package at a time, so that browsers do not starve each other. Never from the cache,
       # which knows nothing of the binary and the browser that a test starts.
@@ -54,6 +55,7 @@ tasks:
       - task: lint:go
         vars: { PACKAGES: ./... }
       - task: lint:js
+      - task: lint:python
 
   lint:go:
     desc: "Run gofmt, go vet and golangci-lint, or on some packages: ./task lint:go -- ./schema"
@@ -79,6 +81,14 @@ tasks:
       - "{{.NPM_BIN}}/tsc --project internal/dev"
       - "{{.NPM_BIN}}/tsc --project internal/dev/bench"
       - echo "Biome and tsc found nothing."
+
+  lint:python:
+    desc: Run ruff on the Python that exported scripts are built from
+    cmds:
+      - task: python
+      - .tools/python/bin/ruff check --quiet --no-cache internal/export/support
+      - .tools/python/bin/ruff format --quiet --no-cache --check internal/export/support
+      - echo "ruff found nothing."
 
   fmt:
     desc: Format the Go and the JavaScript
@@ -112,6 +122,11 @@ tasks:
     internal: true
     cmds:
       - internal/dev/scripts/system.sh browser
+
+  python:
+    desc: Install Playwright for Python and ruff, which run and check exported scripts
+    cmds:
+      - internal/dev/scripts/python.sh
 
   apps:
     desc: Install Gitea and Django, which the tests drive

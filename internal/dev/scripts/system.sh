@@ -7,9 +7,10 @@
 #   system.sh xvfb      a display for the tests of a browser with a window
 #   system.sh git       Git
 #   system.sh django    Django, for the system's Python
+#   system.sh python    Python 3, able to make a virtual environment
 set -eu
 
-need=${1:?usage: system.sh browser|node|xvfb|git|django}
+need=${1:?usage: system.sh browser|node|xvfb|git|django|python}
 
 has() { command -v "$1" >/dev/null; }
 
@@ -35,6 +36,10 @@ git)
 	has git && exit
 	label=Git apt=git dnf=git pacman=git apk=git brew=git
 	;;
+python)
+	python3 -c 'import ensurepip, venv' 2>/dev/null && exit
+	label=Python apt="python3 python3-venv" dnf=python3 pacman=python apk=python3 brew=python
+	;;
 django)
 	# Debian's Django links to the system's jQuery, and only recommends it.
 	"${DJANGO_PYTHON:-/usr/bin/python3}" -c 'import django, os, sys
@@ -46,7 +51,7 @@ xvfb)
 	label=Xvfb apt=xvfb dnf=xorg-x11-server-Xvfb pacman=xorg-server-xvfb apk=xvfb brew=xorg-server
 	;;
 *)
-	echo "system.sh: cannot install $need; choose xvfb, browser, node, git or django" >&2
+	echo "system.sh: cannot install $need; choose xvfb, browser, node, git, django or python" >&2
 	exit 2
 	;;
 esac
