@@ -36,14 +36,33 @@ func (a *attempt) fill() error {
 		if a.job.Secret && !a.rules.Allow.AllowsSecret(t.URL, a.rules.StartURL) {
 			return fail(schema.DomainBlocked, "a secret is not typed into %s. Add its host to allowed_domains if it may have it", t.URL).final()
 		}
+		if t.Field.Kind == "select" {
+			return a.fillSelect(t)
+		}
 		return a.send(t, func(tab *browser.Tab) error { return a.enter(tab, t, value) })
 	}
 	check := func(f *facts) ([]schema.Evidence, *Failure) {
+		if a.job.chosen != nil {
+			return a.chosen(f)
+		}
 		e := a.valueEvidence(f, value)
 		a.job.input.took = e.Passed
 		return []schema.Evidence{e}, nil
 	}
 	return a.act(send, a.didNotTake, proof{probe: probe{entered: true}, typed: true, needsTarget: true, check: check})
+}
+
+// fillSelect chooses the option that the value names. An imported recording does not say whether
+// the control that it changed was a field or a select.
+func (a *attempt) fillSelect(t ready) error {
+	if a.step.Action != schema.ActType && a.step.Action != schema.ActFill {
+		return fail(schema.NotActionable, "%s is not a field that can be typed into. Use select", t.Label).final()
+	}
+	c, err := a.readChoices(t, false)
+	if err != nil {
+		return err
+	}
+	return a.chooseNative(t, c)
 }
 
 // PasswordName is the name of the secret that a step typed into a password field.

@@ -165,6 +165,8 @@ export async function prepareTarget({ ref, need }) {
       return about;
     case "field":
     case "filter":
+      if (need === "field" && el instanceof HTMLSelectElement)
+        return { ...about, ...(await preparePointer(el, "reach")), field: { kind: "select" } };
       return { ...about, ...(await prepareField(el, need === "field")) };
     case "enter":
     case "space":
