@@ -100,6 +100,7 @@ func (p *program) app() *cli.App {
 		{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
 	}
 	commands = append(commands, p.liveCommands()...)
+	commands = append(commands, p.exportCommand(), p.solidifyCommand(), p.replayCommand(), p.importCommand())
 	for _, c := range commands {
 		c.Flags = append(c.Flags, jsonFlag())
 		c.HideHelpCommand, c.OnUsageError = true, usageError

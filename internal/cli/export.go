@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/export"
+	"webworks/internal/export/scripts"
+	"webworks/internal/report"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func (p *program) exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "export",
+		Usage:     "write a task as the Python Playwright script CASE/scripts/NAME.py",
+		UsageText: "webworks export CASE/NAME.json [--var NAME=VALUE]... [--force]",
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "var", Usage: "give a variable a default in the script, as `NAME=VALUE`", KeepSpace: true},
+			&cli.BoolFlag{Name: "force", Usage: "overwrite a script that is solidified or edited", DisableDefaultText: true},
+		},
+		Action: p.export,
+	}
+}
+
+func (p *program) export(c *cli.Context) error {
+	path := c.Args().First()
+	if c.NArg() != 1 || path == "-" {
+		return usage("export takes one task file, beside which the script goes: webworks export CASE/NAME.json")
+	}
+	vars := map[string]string{}
+	for _, pair := range c.StringSlice("var") {
+		name, value, found := strings.Cut(pair, "=")
+		if !found || name == "" {
+			return problems{{Path: "--var", Message: "write a variable as NAME=VALUE"}}
+		}
+		vars[name] = value
+	}
+	task, err := p.readTask(path)
+	if err != nil {
+		return err
+	}
+	name := scriptName(path)
+	script, bad := export.Generate(task, name, vars)
+	if bad = append(runner.CheckTask(task), bad...); len(bad) > 0 {
+		return problems(bad)
+	}
+	return inCase(filepath.Dir(path), func(folder *scripts.Case) error {
+		if err := mayOverwrite(folder, name); err != nil && !c.Bool("force") {
+			return err
+		}
+		if _, err := folder.Write(name, script.Code); err != nil {
+			return fmt.Errorf("cannot write %s: %w", folder.Path(name), err)
+		}
+		return p.reportExport(folder.Path(name), script)
+	})
+}
+
+// scriptName returns the NAME of NAME.json or NAME.py.
+func scriptName(path string) string {
+	name := filepath.Base(path)
+	if extension := filepath.Ext(name); slices.Contains([]string{".json", ".jsonc", ".py"}, strings.ToLower(extension)) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// inCase opens a case for the work, and makes a wrong name the caller's mistake.
+func inCase(dir string, work func(*scripts.Case) error) error {
+	folder, err := scripts.Open(dir)
+	if err == nil {
+		err = work(folder)
+		_ = folder.Close() // It was only read.
+	}
+	if missing, is := errors.AsType[*scripts.NotFoundError](err); is && missing.Kind == "case" {
+		return usage("%v. A case is a folder of tasks", missing)
+	} else if is {
+		return usage("%v in %s. Write it with: webworks export %s", missing, filepath.Join(dir, "scripts"), commandWord(filepath.Join(dir, missing.Name+".json")))
+	}
+	if bad, is := errors.AsType[*scripts.NameError](err); is {
+		return usage("%v. Rename the task's file", bad)
+	}
+	return err
+}
+
+func mayOverwrite(folder *scripts.Case, name string) error {
+	old, err := folder.Read(name)
+	switch _, isNew := errors.AsType[*scripts.NotFoundError](err); {
+	case isNew:
+		return nil
+	case old.Solidified:
+		return usage("%s is solidified, and was left as it is. --force overwrites it", folder.Path(name))
+	case err == nil && export.Edited(old.Content):
+		return usage("%s has been edited, and was left as it is. --force overwrites it", folder.Path(name))
+	}
+	return err
+}
+
+func (p *program) reportExport(path string, script *export.Script) error {
+	command := commandWord(cmp.Or(os.Getenv("WEBWORKS_PYTHON"), "python3"))
+	if export.HidesModule(scriptName(path)) {
+		command += " -P"
+		script.Warnings = append(script.Warnings, "the script is named like a module of Python's own, which it hides unless Python gets -P. Rename the task")
+	}
+	command += " " + commandWord(path)
+	variables := make([]string, len(script.Variables))
+	for i, v := range script.Variables {
+		if variables[i] = v.Name; !v.Required {
+			variables[i] += " (optional)"
+		}
+	}
+	lines := []string{
+		"Wrote " + path,
+		"Variables: " + cmp.Or(strings.Join(variables, ", "), "none"),
+		"Run: " + command,
+		"Output: " + strings.Join(script.Outputs, ", "),
+	}
+	if len(script.SideEffects) > 0 {
+		lines = append(lines, "Side effects run only with: WEBWORKS_CONFIRM="+commandWord(strings.Join(script.SideEffects, ",")))
+	}
+	return p.answerLines(map[string]any{
+		"path": path, "command": command, "output": script.Outputs,
+		"variables": append([]export.Variable{}, script.Variables...), "side_effects": append([]string{}, script.SideEffects...),
+	}, lines, script.Warnings)
+}
+
+// answerLines is answer for lines that hold text of a task or a page, with warnings.
+func (p *program) answerLines(object map[string]any, lines, warnings []string) error {
+	object["warnings"] = append([]string{}, warnings...)
+	for _, warning := range warnings {
+		if !p.json {
+			fmt.Fprintln(p.Err, "webworks: warning:", report.Text(warning))
+		}
+	}
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(report.Text(line) + "\n")
+	}
+	return p.answer(object, text.String())
+}
+
+var plainCommandWord = regexp.MustCompile(`^[\w./:=@+,-]+$`)
+
+// commandWord quotes a word for a shell.
+func commandWord(word string) string {
+	if plainCommandWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/recorder"
+	"webworks/schema"
+)
+
+func (p *program) importCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "import",
+		Usage:     "turn a Chrome DevTools Recorder file into the task NAME.task.json",
+		UsageText: "webworks import FILE [-o TASK]",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the task to `PATH`, or with - to standard output"},
+		},
+		Action: p.importRecording,
+	}
+}
+
+func (p *program) importRecording(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usage("import takes one file of the Recorder: webworks import FILE")
+	}
+	source := c.Args().First()
+	data, err := p.readRecording(source)
+	if err != nil {
+		return err
+	}
+	imported, bad := recorder.Convert(source, data)
+	if len(bad) > 0 {
+		return problems(bad)
+	}
+	object := map[string]any{"task": json.RawMessage(imported.Task), "variables": append([]string{}, imported.Variables...)}
+	path := c.String("output")
+	if path == "-" || path == "" && source == "-" {
+		if !p.json {
+			if _, err := p.Out.Write(imported.Task); err != nil {
+				return err
+			}
+		}
+		return p.answerLines(object, nil, imported.Warnings)
+	}
+	path = cmp.Or(path, scriptName(source)+".task.json")
+	if err := writeImported(path, imported.Task); err != nil {
+		return err
+	}
+	object["path"] = path
+	lines := []string{"Wrote " + path}
+	if len(imported.Variables) > 0 {
+		lines = append(lines, "It holds no recorded password. Set: "+strings.Join(imported.Variables, ", "))
+	}
+	return p.answerLines(object, append(lines, "Run: webworks exec "+commandWord(path)), imported.Warnings)
+}
+
+func (p *program) readRecording(path string) (data []byte, err error) {
+	source := p.In
+	if path != "-" {
+		if source, err = os.Open(path); err == nil {
+			defer func() { _ = source.Close() }()
+		}
+	}
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(source, schema.MaxFileSize+1))
+	}
+	if failed, is := errors.AsType[*fs.PathError](err); is {
+		return nil, problems{{File: path, Message: fmt.Sprintf("the recording cannot be read: %v. In the Recorder panel, export it as JSON", failed.Err)}}
+	}
+	return data, err
+}
+
+func writeImported(path string, task []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return usage("%s exists already, and was left as it is. Name another file with -o", path)
+	} else if err != nil {
+		return fmt.Errorf("cannot write the task: %w", err)
+	}
+	_, err = file.Write(task)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(fmt.Errorf("cannot write the task: %w", err), os.Remove(path))
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/export/scripts"
+)
+
+func (p *program) solidifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "solidify",
+		Usage:     "mark a task's exported script as final, so that replay runs it",
+		UsageText: "webworks solidify CASE/NAME.json",
+		Action:    p.solidify,
+	}
+}
+
+func (p *program) solidify(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usage("solidify takes one task file: webworks solidify CASE/NAME.json")
+	}
+	path := c.Args().First()
+	dir, name := filepath.Dir(path), scriptName(path)
+	if strings.HasSuffix(path, ".py") {
+		dir = filepath.Join(dir, "..")
+	}
+	return inCase(dir, func(folder *scripts.Case) error {
+		if _, err := folder.Solidify(name); err != nil {
+			return err
+		}
+		command := "webworks replay " + commandWord(dir) + " " + commandWord(name)
+		object := map[string]any{"path": folder.Path(name), "mark": folder.MarkPath(name), "command": command}
+		return p.answerLines(object, []string{"Solidified " + folder.Path(name) + ". An edit clears the mark.", "Run: " + command}, nil)
+	})
+}
