@@ -16,7 +16,6 @@ import (
 	"webworks/internal/export/scripts"
 	"webworks/internal/report"
 	"webworks/runner"
-	"webworks/schema"
 )
 
 func (p *program) exportCommand() *cli.Command {

@@ -126,7 +126,11 @@ func (g *generator) locators(c selectors.Candidate) []string {
 		}
 	}
 	if getter, found := textGetters[c.Kind]; found {
-		return named(c.Value, func(name string) string { return python.Call("self.page."+getter, name) })
+		all := named(c.Value, func(name string) string { return python.Call("self.page."+getter, name) })
+		if c.Kind == selectors.Label {
+			all = slices.Insert(all, 1, "beside_label(self.page, whole("+g.holes.fill(c.Value, "")+"))")
+		}
+		return all
 	}
 	return []string{python.Call("self.page.locator", g.code(c))}
 }

@@ -11,7 +11,7 @@ from .errors import StepError, require
 from .files import unused_path
 from .flow import Flow, Step, navigation_tolerated
 from .search import Search, elements
-from .text import whole
+from .text import css_text, whole
 
 
 async def guard(flow: Flow, target: Locator, key: str = "") -> None:
@@ -135,7 +135,9 @@ async def choose(flow: Flow, field: Locator, *labels: str) -> None:
             await field.click()
             if await field.evaluate("(e) => e.matches('input:read-write')"):
                 await type_text(field, label)
-        option = await flow.find(options, flow.page.get_by_role("option", name=label))
+        value = flow.page.locator(f'[role=option][data-value="{css_text(label)}"]')
+        part = flow.page.get_by_role("option", name=label)
+        option = await flow.find([options, value, part])
         await option.click()
 
 

@@ -29,9 +29,18 @@ COUNTING_JS = """(elements, want) => {
     toggle: 'input, [aria-checked]',
     choice: 'select, [role=combobox], [role=listbox]',
   }[want];
+  // A dialog that does not say it is one shows by the backdrop that dims the page.
+  const dims = (e, style = getComputedStyle(e)) => style.position === 'fixed' &&
+    e.offsetWidth >= document.documentElement.clientWidth && e.offsetHeight >= innerHeight &&
+    /, 0[.][1-9][0-9]*[)]$/.test(style.backgroundColor);
+  const onBackdrop = (e) => !!e && (dims(e) || onBackdrop(up(e)));
+  const prefer = (indexes, test) => {
+    const best = indexes.filter((index) => test(elements[index]));
+    return best.length ? best : indexes;
+  };
   const all = elements.flatMap((e, index) => (counts(e) ? [index] : []));
-  const best = all.filter((index) => controls && elements[index].matches(controls));
-  return best.length ? best : all;
+  if (want === 'shown') return all;
+  return prefer(prefer(all, onBackdrop), (e) => controls && e.matches(controls));
 }"""
 
 AGREEING_JS = """(elements, others) => elements.flatMap((e, index) =>
@@ -167,6 +176,17 @@ def by_name(page: Page, name: object) -> Locator:
     return functools.reduce(Locator.or_, named, page.get_by_label(name))
 
 
+def beside_label(page: Page, name: object) -> Locator:
+    """Find the field after a label that the page has not tied to any."""
+    label = page.locator(
+        "label:not([for], :has(input, select, textarea))", has_text=name
+    )
+    field = "self::select or self::textarea or self::input[not(@type='hidden')]"
+    return label.locator(
+        f"xpath=following-sibling::*[1]/descendant-or-self::*[{field}]"
+    )
+
+
 def by_anything(page: Page, text: str, *, code: str = "", exact: bool = False) -> list:
     """Return every reading of a selector that names no kind, whole matches first."""
 
@@ -174,6 +194,7 @@ def by_anything(page: Page, text: str, *, code: str = "", exact: bool = False) -
         ways = (page.get_by_placeholder, page.get_by_alt_text, page.get_by_title)
         return [
             by_name(page, name),
+            beside_label(page, name),
             *(way(name) for way in ways),
             page.get_by_text(name),
         ]
