@@ -101,6 +101,7 @@ func (p *program) app() *cli.App {
 	}
 	commands = append(commands, p.liveCommands()...)
 	commands = append(commands, p.exportCommand(), p.solidifyCommand(), p.replayCommand(), p.importCommand())
+	commands = append(commands, p.mcpCommand(), p.exploreCommand(), p.skillCommand())
 	for _, c := range commands {
 		c.Flags = append(c.Flags, jsonFlag())
 		c.HideHelpCommand, c.OnUsageError = true, usageError

@@ -150,11 +150,17 @@ func snippetProblems(bad []schema.Problem) error {
 
 func readOpen(c *cli.Context, command *live.Command) (err error) {
 	command.URL, command.Goal, command.Allow, command.Settings.CDP = c.Args().First(), c.String("goal"), c.StringSlice("allow"), c.String("cdp")
-	if c.Bool("headless") || c.Bool("headed") {
-		command.Settings.Headless = new(c.Bool("headless"))
-	}
+	command.Settings.Headless = headlessFlag(c)
 	command.Verify, err = parseVerify(c.String("done-when"))
 	return err
+}
+
+// headlessFlag is nil where the command leaves the window to the task.
+func headlessFlag(c *cli.Context) *bool {
+	if !c.Bool("headless") && !c.Bool("headed") {
+		return nil
+	}
+	return new(c.Bool("headless"))
 }
 
 func readSnapshot(c *cli.Context, command *live.Command) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/explore"
 	"webworks/runner"
 )
 
@@ -26,6 +27,9 @@ func (p *program) resumeCommand() *cli.Command {
 func (p *program) resume(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usage("resume takes one task file at most: webworks resume [TASK]")
+	}
+	if c.NArg() == 0 && !c.IsSet("state-file") && p.explorationIsLatest() {
+		return p.explored(explore.Resume(p.ctx, p.dir, explore.Answer{Text: c.String("answer"), Confirm: c.StringSlice("confirm")}, p.say))
 	}
 	request, err := p.request(c)
 	if err != nil {

@@ -13,12 +13,14 @@ import (
 // Verb is what a Command does.
 type Verb string
 
-// The verbs. Confirm repeats, with consent, the action that waits for it.
+// The verbs. Confirm repeats, with consent, the action that waits for it. Lock gives a goal that has
+// no condition one that does not hold yet.
 const (
 	Open       Verb = "open"
 	Snapshot   Verb = "snapshot"
 	Act        Verb = "act"
 	Confirm    Verb = "confirm"
+	Lock       Verb = "lock"
 	Read       Verb = "read"
 	Check      Verb = "check"
 	Locate     Verb = "locate"

@@ -91,6 +91,23 @@ func taskOf(c Command) (*schema.Task, error) {
 	return task, nil
 }
 
+func (s *session) lock(ctx context.Context, c Command) (*Reply, error) {
+	if len(s.task.SuccessCriteria) != 1 || s.task.SuccessCriteria[0].Verify != nil || c.Verify == nil || *c.Verify == (schema.Verify{}) {
+		return nil, invalid("only a goal that has no condition yet can be given one")
+	}
+	_, reply, err := s.glance(ctx, c, schema.Step{Action: schema.ActAssert, Verify: c.Verify, TimeoutMS: 100})
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.Blocker == nil:
+		return nil, invalid("that condition holds already, so it cannot show that the goal was reached")
+	case reply.Blocker.Category != schema.VerificationFailed:
+		return reply, nil
+	}
+	s.task.SuccessCriteria[0].Verify = c.Verify
+	return &Reply{Note: "locked"}, nil
+}
+
 // close ends the session where its goal holds. Otherwise it stays open, unless it is given up.
 func (s *session) close(ctx context.Context, c Command) (*Reply, error) {
 	reply := &Reply{Outcome: schema.Done}

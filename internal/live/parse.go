@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"webworks/schema"
@@ -19,29 +20,40 @@ var (
 // NewStep makes a step of an action and its words: a selector and then values or, for an action
 // with no element, the value first. verify is JSON, or empty.
 func NewStep(action string, words []string, verify json.RawMessage) (*schema.Step, []schema.Problem) {
-	target, s := map[string]any{}, map[string]any{"action": action}
-	name := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(action))
-	if len(words) > 0 && valueComesFirst(name, words) {
-		if s["value"], words = words[0], words[1:]; len(words) > 0 {
-			target["selector"], words = Selector(words[0]), words[1:]
-		}
-	} else if len(words) > 0 {
-		target["selector"], words = Selector(words[0]), words[1:]
-	}
 	switch {
 	case len(words) == 0:
-	case s["value"] != nil || len(words) > 1 && name != "select" && name != "upload":
+		return stepOf(action, "", nil, verify)
+	case !valueComesFirst(foldAction(action), words):
+		return stepOf(action, words[0], words[1:], verify)
+	case len(words) == 1:
+		return stepOf(action, "", words, verify)
+	}
+	return stepOf(action, words[1], slices.Concat(words[:1], words[2:]), verify)
+}
+
+func foldAction(action string) string {
+	return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(action))
+}
+
+func stepOf(action, selector string, values []string, verify json.RawMessage) (*schema.Step, []schema.Problem) {
+	target, s, name := map[string]any{}, map[string]any{"action": action}, foldAction(action)
+	if selector != "" {
+		target["selector"] = Selector(selector)
+	}
+	switch {
+	case len(values) == 0:
+	case len(values) > 1 && name != "select" && name != "upload":
 		return nil, []schema.Problem{{Message: fmt.Sprintf("%s is given too many words. Put a text with spaces in quotes", action)}}
 	case name == "drag":
-		target["to"] = Selector(words[0])
-	case name == "extract":
-		target["attribute"] = words[0]
-	case name == "download":
-		s["save_as"] = words[0]
-	case len(words) == 1:
-		s["value"] = words[0]
+		target["to"] = Selector(values[0])
+	case name == "extract" && selector != "":
+		target["attribute"] = values[0]
+	case name == "download" && selector != "":
+		s["save_as"] = values[0]
+	case len(values) == 1:
+		s["value"] = values[0]
 	default:
-		s["value"] = words
+		s["value"] = values
 	}
 	if s["target"] = target; len(verify) > 0 {
 		parsed, problems := schema.ParseVerify(verify)

@@ -80,6 +80,7 @@ var verbs = map[Verb]func(*session, context.Context, Command) (*Reply, error){
 	Snapshot:   (*session).snapshot,
 	Act:        (*session).act,
 	Confirm:    (*session).confirm,
+	Lock:       (*session).lock,
 	Read:       (*session).read,
 	Check:      (*session).check,
 	Locate:     (*session).locate,

@@ -130,4 +130,3 @@ func paginate(lines []string, limit int) (pages []string) {
 	}
 	return pages
 }
-

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/explore"
+	"webworks/internal/report"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+func (p *program) exploreCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "explore",
+		Category:  "Agents",
+		Usage:     "let a model reach a goal in plain language, and save what it did as a task",
+		UsageText: "webworks explore URL --goal TEXT --done-when TEXT [--save TASK] [--model NAME]",
+		Flags: []cli.Flag{
+			textFlag("goal", "what is to be done, as `TEXT`"),
+			textFlag("done-when", "how the page shows that it is done, as `TEXT`"),
+			textFlag("save", "write the task to `TASK` (default: explore.task.json)"),
+			textFlag("model", "the model's `NAME`"),
+			&cli.IntFlag{Name: "max-steps", Usage: "stop after `N` actions", Value: explore.DefaultMaxSteps},
+			listFlag("allow", "keep to this `HOST` and its subdomains (default: the URL's)"),
+			listFlag("allow-env", "let the model have the variable `NAME` typed, without seeing it"),
+			switchFlag("headless", "show no window"), switchFlag("headed", "show the browser's window"),
+		},
+		Action: p.explore,
+	}
+}
+
+func (p *program) explore(c *cli.Context) error {
+	goal := explore.Goal{
+		URL: c.Args().First(), Text: c.String("goal"), DoneWhen: c.String("done-when"), Save: cmp.Or(c.String("save"), unusedTaskName()),
+		Model: c.String("model"), MaxSteps: c.Int("max-steps"), Allow: c.StringSlice("allow"), Secrets: c.StringSlice("allow-env"), Headless: headlessFlag(c),
+	}
+	_, exists := os.Lstat(goal.Save)
+	switch address, err := url.Parse(goal.URL); {
+	case c.NArg() != 1 || err != nil || address.Host == "" || goal.Text == "" || goal.DoneWhen == "" || goal.MaxSteps < 1:
+		return usage("write it as `webworks explore https://HOST/… --goal TEXT --done-when TEXT`")
+	case exists == nil:
+		return usage("%s exists already. Give --save another name", goal.Save)
+	}
+	return p.explored(explore.Start(p.ctx, p.dir, goal, p.say))
+}
+
+func unusedTaskName() string {
+	for n := 1; ; n++ {
+		name := strings.Replace(fmt.Sprintf("explore-%d.task.json", n), "-1.", ".", 1)
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+	}
+}
+
+func (p *program) say(text string) {
+	if !p.json {
+		fmt.Fprintln(p.Err, report.Text(text))
+	}
+}
+
+// explorationIsLatest reports whether a resume that names no task means the exploration that waits.
+func (p *program) explorationIsLatest() bool {
+	since, waits := explore.WaitingSince(p.dir)
+	return waits && !runner.LastWritten(p.dir).After(since)
+}
+
+// explored prints how an exploration stands. At a terminal it asks, and goes on.
+func (p *program) explored(result *explore.Result, err error) error {
+	if errors.Is(err, explore.ErrNoModel) {
+		return usage("%v", err)
+	} else if err != nil {
+		return err
+	}
+	var reply runner.Request
+	if p.ask(&schema.Result{Outcome: result.Outcome, Blocker: result.Blocker}, &reply) {
+		return p.explored(explore.Resume(p.ctx, p.dir, explore.Answer{Text: reply.Answer, Confirm: reply.Confirm}, p.say))
+	}
+	if p.exit = exitStatus(p.ctx, result.Outcome); p.json {
+		return report.Object(p.Out, result)
+	}
+	if result.Error != "" {
+		fmt.Fprintln(p.Err, "webworks:", report.Text(result.Error))
+	}
+	fmt.Fprintf(p.Out, "%s after %d actions, with %d tokens read and %d written\n", result.Outcome, len(result.Steps), result.Tokens.Input, result.Tokens.Output)
+	if result.Blocker != nil {
+		report.Blocker(p.Out, result.Blocker)
+	}
+	if result.Saved != "" {
+		fmt.Fprintf(p.Out, "Replay it with no model: webworks exec %s\n", report.Text(result.Saved))
+	}
+	return nil
+}

@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"webworks/internal/mcp"
+)
+
+func (p *program) mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "mcp",
+		Category:  "Agents",
+		Usage:     "serve the Model Context Protocol on standard input and output",
+		UsageText: "webworks mcp [--allow-env NAME]...",
+		Flags:     []cli.Flag{listFlag("allow-env", "let tasks and actions use the environment variable `NAME`")},
+		Action: func(c *cli.Context) error {
+			return mcp.Serve(p.ctx, mcp.Config{Dir: p.dir, Version: buildVersion(), AllowEnv: c.StringSlice("allow-env")}, p.In, p.Out)
+		},
+	}
+}

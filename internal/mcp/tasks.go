@@ -1,0 +1,221 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"webworks/internal/live"
+	"webworks/internal/report"
+	"webworks/internal/safety"
+	"webworks/runner"
+	"webworks/schema"
+)
+
+type taskArguments struct {
+	Path, Answer, Step, Session string
+	Task                        json.RawMessage
+	Vars                        map[string]string
+	Profile                     schema.Profile
+	Restart, Again              bool
+	ByUser                      bool `json:"by_user"`
+}
+
+func (s *server) addTaskTools(service *sdk.Server) {
+	task := []live.Parameter{
+		{Name: "path", Type: "string", Description: "A task file in the working directory"},
+		{Name: "task", Type: "object", Description: "Or the task itself; the resource webworks://schema describes it"},
+	}
+	run := slices.Concat(task, []live.Parameter{
+		{Name: "vars", Type: "object", Description: "Texts for ${var:NAME}"},
+		{Name: "profile", Type: "string", Description: "turbo, balanced or deep"},
+	})
+	add := func(tool live.Tool, handle func(context.Context, *sdk.CallToolRequest, taskArguments) *sdk.CallToolResult) {
+		addTool(service, tool, tool.Name == "confirm", func(ctx context.Context, request *sdk.CallToolRequest) *sdk.CallToolResult {
+			var a taskArguments
+			if err := tool.Decode(request.Params.Arguments, &a); err != nil {
+				return refused(err)
+			}
+			return handle(ctx, request, a)
+		})
+	}
+	add(live.Tool{Name: "run_task", Description: "Run a task, or go on with its unfinished run. It stops with a draft before any side effect.", Parameters: slices.Concat(run, []live.Parameter{
+		{Name: "restart", Type: "boolean", Description: "Abandon the unfinished run"},
+		{Name: "again", Type: "boolean", Description: "Repeat a finished run that had a side effect"},
+	})}, func(ctx context.Context, call *sdk.CallToolRequest, a taskArguments) *sdk.CallToolResult {
+		return s.run(ctx, call, a, runner.Request{Restart: a.Restart, Again: a.Again})
+	})
+	add(live.Tool{Name: "resume_task", Description: "Go on with a blocked or interrupted run; with no path or task, the latest.", Parameters: slices.Concat(run, []live.Parameter{
+		{Name: "answer", Type: "string", Description: "An option's id, a selector, or done or retry"},
+	})}, func(ctx context.Context, call *sdk.CallToolRequest, a taskArguments) *sdk.CallToolResult {
+		return s.run(ctx, call, a, runner.Request{Resume: true, Answer: a.Answer})
+	})
+	add(live.Tool{Name: "validate_task", Description: "List what is wrong with a task, without running it.", Parameters: task, ReadOnly: true}, s.validate)
+	add(live.Tool{Name: "confirm", Description: "Send a drafted side effect, such as an order, a message or a deletion. Call it only after the user has seen the draft and agreed.", Parameters: slices.Concat(run, []live.Parameter{
+		{Name: "step", Type: "string", Description: "The task's step. Without it, the live session's waiting action is sent"},
+		{Name: "by_user", Type: "boolean", Description: "The user has looked at an ESCALATE_USER, or agrees to a weakened goal"},
+		sessionParameter,
+	})}, s.confirm)
+}
+
+func (s *server) confirm(ctx context.Context, call *sdk.CallToolRequest, a taskArguments) *sdk.CallToolResult {
+	request := runner.Request{Resume: true, ByUser: a.ByUser}
+	switch {
+	case a.Step != "":
+		request.Confirm = []string{a.Step}
+	case a.ByUser:
+	case a.Path != "" || a.Task != nil:
+		return refused(errors.New("a task's confirmation names its step. Call confirm again with the blocker's step_id as step"))
+	default:
+		return s.live(ctx, live.Command{Verb: live.Confirm, Session: a.Session})
+	}
+	return s.run(ctx, call, a, request)
+}
+
+func resultOf(result *schema.Result) *sdk.CallToolResult {
+	switch b := result.Blocker; {
+	case b == nil:
+	case result.Outcome == schema.NeedsConfirmation:
+		b.Next = fmt.Sprintf("show the draft to your user, and if they agree call confirm with step %q", b.StepID)
+	case strings.HasSuffix(b.Next, "--by-user"):
+		b.Next = "ask your user, and if they agree call confirm with by_user"
+	case strings.Contains(b.Next, " exec "):
+		b.Next = "call run_task, with again or restart where the question calls for that"
+	default:
+		b.Next = "call resume_task, with an answer or after mending the task"
+	}
+	return answer(result.Outcome, report.Brief(result), "")
+}
+
+func invalid(problems []schema.Problem) *sdk.CallToolResult {
+	return resultOf(&schema.Result{Outcome: schema.Invalid, Problems: problems})
+}
+
+func (s *server) validate(_ context.Context, _ *sdk.CallToolRequest, a taskArguments) *sdk.CallToolResult {
+	task, problems := s.readTask(a)
+	if task != nil {
+		problems = runner.CheckTask(task)
+	}
+	if len(problems) > 0 {
+		return invalid(problems)
+	}
+	result := &schema.Result{TaskID: task.TaskID, Outcome: schema.Done}
+	for _, warning := range schema.Lint(task) {
+		result.Warnings = append(result.Warnings, warning.String())
+	}
+	return resultOf(result)
+}
+
+func (s *server) run(ctx context.Context, call *sdk.CallToolRequest, a taskArguments, request runner.Request) *sdk.CallToolResult {
+	request.Settings = runner.Settings{Path: a.Path, Vars: a.Vars, Profile: a.Profile, Confine: s.confinement()}
+	var problems []schema.Problem
+	if a.Path != "" || a.Task != nil || !request.Resume {
+		request.Task, problems = s.readTask(a)
+	}
+	if request.Resume && len(problems) == 0 {
+		if err := runner.Recall(s.Dir, &request); errors.Is(err, runner.ErrNoRun) {
+			return refused(errors.New("there is no run to go on with. Call run_task"))
+		} else if err != nil {
+			return resultOf(&schema.Result{Outcome: schema.Error, Error: err.Error()})
+		}
+		if request.Task == nil {
+			request.Task, problems = s.readTask(taskArguments{Path: request.Path})
+		}
+	}
+	if len(problems) == 0 {
+		problems = runner.Check(s.Dir, request)
+	}
+	if len(problems) > 0 {
+		return invalid(problems)
+	}
+	request.UseEnvironment()
+	s.allowed(request.Secrets)
+	result, err := s.host.Run(ctx, request, false, progress(ctx, call))
+	if err != nil {
+		result = &schema.Result{Outcome: schema.Error, Error: err.Error()}
+	}
+	return resultOf(result)
+}
+
+func progress(ctx context.Context, call *sdk.CallToolRequest) func(runner.Event) {
+	token, steps := call.Params.GetProgressToken(), 0
+	return func(e runner.Event) {
+		if e.Step == nil || token == nil {
+			return
+		}
+		steps++
+		// A client that does not listen still gets the result.
+		_ = call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(steps), Message: fmt.Sprintf("%s %s", e.Step.ID, e.Step.Status),
+		})
+	}
+}
+
+// readTask parses the task that a call names or holds.
+func (s *server) readTask(a taskArguments) (*schema.Task, []schema.Problem) {
+	if (a.Path == "") == (a.Task == nil) {
+		return nil, []schema.Problem{{Message: "give either path or task, and call again"}}
+	}
+	if a.Path == "" {
+		var text string
+		if json.Unmarshal(a.Task, &text) == nil {
+			a.Task = json.RawMessage(text) // Some clients send an object as its JSON text.
+		}
+		task, problems := schema.Parse("task", a.Task)
+		if task == nil {
+			return nil, problems
+		}
+		if problems = waivers(task); len(problems) > 0 {
+			return nil, problems
+		}
+		return task, nil
+	}
+	data, err := s.readFile(a.Path)
+	if err != nil {
+		return nil, []schema.Problem{{File: a.Path, Message: fmt.Sprintf("the task cannot be read: %v. Name a file under %s, and call again", err, s.Dir)}}
+	}
+	return schema.Parse(a.Path, data)
+}
+
+func (s *server) readFile(path string) ([]byte, error) {
+	if relative, err := filepath.Rel(s.Dir, path); err == nil && filepath.IsAbs(path) {
+		path = relative
+	}
+	file, err := os.OpenInRoot(s.Dir, path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, schema.MaxFileSize+1))
+	return data, errors.Join(err, file.Close())
+}
+
+// waivers finds where a task that the agent wrote would spare itself the user's confirmation.
+func waivers(task *schema.Task) (problems []schema.Problem) {
+	strict, own := schema.NewTask("", ""), schema.NewTask("", "")
+	own.SideEffectPolicy = task.SideEffectPolicy
+	for _, weaker := range safety.GoalOf(strict).Weakened(safety.GoalOf(own)) {
+		problems = append(problems, task.Problem("side_effect_policy", "an inline task cannot weaken the default policy: "+weaker))
+	}
+	var visit func(path string, steps []schema.Step)
+	visit = func(path string, steps []schema.Step) {
+		for i, step := range steps {
+			at := fmt.Sprintf("%s[%d]", path, i)
+			if step.SideEffect == schema.NoEffect {
+				problems = append(problems, task.Problem(at+".side_effect", "an inline task cannot declare a step free of side effects. Remove this, and call confirm when it asks"))
+			}
+			visit(at+".steps", step.Steps)
+		}
+	}
+	visit("setup", task.Setup)
+	visit("interruptions", task.Interruptions)
+	visit("steps", task.Steps)
+	return problems
+}
