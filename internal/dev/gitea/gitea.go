@@ -56,19 +56,27 @@ type Server struct {
 }
 
 // Start starts a Gitea that has one account and nothing else.
-func Start(ctx context.Context) (*Server, error) {
+func Start(ctx context.Context) (*Server, error) { return StartAt(ctx, "127.0.0.1:0") }
+
+// StartAt is Start on a given address, such as that of a Gitea which has been closed.
+func StartAt(ctx context.Context, address string) (*Server, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	// Not under TMPDIR, which the account that runs Gitea may be unable to enter.
 	dir, err := os.MkdirTemp("/tmp", "gitea")
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, listener.Close())
 	}
 	s := &Server{dir: dir}
 	s.client = &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(dir, "socket"))
 	}}}
-	s.front = httptest.NewServer(s.handler())
+	s.front = &httptest.Server{Listener: listener, Config: &http.Server{Handler: s.handler()}}
+	s.front.Start()
 	s.URL = s.front.URL
 	if s.process, err = spawn(dir, s.URL); err == nil {
 		err = s.signUp(ctx)

@@ -1,0 +1,2 @@
+// Package agents tests what agents use, from outside: live sessions, the MCP server and explore.
+package agents
