@@ -103,6 +103,7 @@ tasks:
       - task: browser
       - task: npm
       - task: npm:bench
+      - task: apps
       - task: build
       - go run ./internal/dev/bench -binary bin/webworks {{.CLI_ARGS}}
 

@@ -79,6 +79,9 @@ func (in *invocation) prepareLive() (err error) {
 	if in.task, err = in.task.ExpandSettings(in.lookUp(unit{})); err != nil {
 		return err
 	}
+	if err := in.readAccess(); err != nil {
+		return err
+	}
 	if err := in.confineSettings(); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ type comparison struct {
 
 var comparisons = []comparison{
 	{"steps", compareSteps},
+	{"reading", compareReading},
 }
 
 func main() {
