@@ -132,7 +132,7 @@ func (s *session) record(ctx context.Context, page *step.Page, c Command, g *sig
 	if s.last.Password && len(saved.Refs()) == 0 {
 		saved.Value = schema.Value{"${env:" + s.passwordVariable(saved.Value.Text()) + "}"}
 	}
-	if saved.ID = c.Step.ID; saved.ID == "" || s.hasStep(saved.ID) {
+	if saved.ID == "" || s.hasStep(saved.ID) {
 		saved.ID = s.newID(saved.Action, s.masker.Mask(cmp.Or(g.name, saved.Target.Key)))
 	}
 	if saved.Verify == nil {
