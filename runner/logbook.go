@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"encoding/json"
 	"sync"
 
@@ -81,7 +80,7 @@ func (l *logbook) encode(e entry) ([]byte, error) {
 		return json.Marshal(e)
 	}
 	if s := e.Step; s != nil {
-		s.Result, s.Warnings = m.MaskStep(s.Result), mapTexts(s.Warnings, m.Mask)
+		s.Result, s.Warnings = m.MaskStep(s.Result), secret.MapTexts(s.Warnings, m.Mask)
 	}
 	if a := e.Answer; a != nil {
 		a.Text = m.Mask(a.Text)
@@ -120,13 +119,13 @@ func unsealText(m *secret.Masker) func(string) string {
 func (e entry) withSealed(text func(string) string, datum func(schema.Datum) schema.Datum) entry {
 	if e.Call != nil {
 		c := *e.Call
-		c.Settings.Vars, c.Source, c.Criteria = mapTexts(c.Settings.Vars, text), mapTexts(c.Source, text), mapTexts(c.Criteria, text)
-		c.Goal, c.Output.SaveTo = mapTexts(c.Goal, text), ""
+		c.Settings.Vars, c.Source, c.Criteria = secret.MapTexts(c.Settings.Vars, text), secret.MapTexts(c.Source, text), secret.MapTexts(c.Criteria, text)
+		c.Goal, c.Output.SaveTo = secret.MapTexts(c.Goal, text), ""
 		e.Call = &c
 	}
 	if e.Answer != nil {
 		a := *e.Answer
-		a.Pick = mapTexts(a.Pick, text)
+		a.Pick = secret.MapTexts(a.Pick, text)
 		e.Answer = &a
 	}
 	if e.Step != nil {
@@ -138,57 +137,18 @@ func (e entry) withSealed(text func(string) string, datum func(schema.Datum) sch
 	}
 	if e.Anchor != nil {
 		a := *e.Anchor
-		a.Tabs, a.Earlier, a.Unsafe, a.State = mapTexts(a.Tabs, text), mapTexts(a.Earlier, text), mapTexts(a.Unsafe, text), mapTexts(a.State, text)
+		a.Tabs, a.Earlier, a.Unsafe, a.State = secret.MapTexts(a.Tabs, text), secret.MapTexts(a.Earlier, text), secret.MapTexts(a.Unsafe, text), secret.MapTexts(a.State, text)
 		e.Anchor = &a
 	}
-	e.Latest = mapTexts(e.Latest, text)
+	e.Latest = secret.MapTexts(e.Latest, text)
 	if e.End != nil {
 		end := *e.End
 		if end.URL = text(end.URL); end.Question != nil {
 			q := *end.Question
-			q.Picks = mapTexts(q.Picks, text)
+			q.Picks = secret.MapTexts(q.Picks, text)
 			end.Question = &q
 		}
 		e.End = &end
 	}
 	return e
-}
-
-// mapTexts returns a copy of a JSON value in which every string but the keys is changed.
-func mapTexts[T any](value T, change func(string) string) T {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return *new(T)
-	}
-	var out []byte
-	changed := false
-	for {
-		start := bytes.IndexByte(data, '"')
-		if start < 0 {
-			break
-		}
-		end := start + 1
-		for ; data[end] != '"'; end++ {
-			if data[end] == '\\' {
-				end++
-			}
-		}
-		literal, text := data[start:end+1], ""
-		out, data = append(out, data[:start]...), data[end+1:]
-		if !bytes.HasPrefix(data, []byte(":")) && json.Unmarshal(literal, &text) == nil {
-			if other := change(text); other != text {
-				literal, _ = json.Marshal(other) // A string always has a JSON form.
-				changed = true
-			}
-		}
-		out = append(out, literal...)
-	}
-	if !changed {
-		return value
-	}
-	var mapped T
-	if json.Unmarshal(append(out, data...), &mapped) != nil {
-		return *new(T)
-	}
-	return mapped
 }

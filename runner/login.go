@@ -20,6 +20,7 @@ import (
 
 	"webworks/checkpoint"
 	"webworks/internal/browser"
+	"webworks/internal/secret"
 )
 
 // loginFormat is the version of stored logins, which are otherwise Playwright's storage state.
@@ -83,7 +84,7 @@ func (in *invocation) sharedLogin() (browser.State, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return browser.State{}, nil
 	}
-	return mapTexts(login.State, unsealText(in.session.masker)), err
+	return secret.MapTexts(login.State, unsealText(in.session.masker)), err
 }
 
 // loadLogin brings in the stored login, and reports whether that differs from the one that the session has.
@@ -148,7 +149,7 @@ func (in *invocation) storeLogin(ctx context.Context) error {
 	if s.login = now; hashOf(merged) == hashOf(stored) {
 		return nil
 	}
-	data, err := json.Marshal(storedLogin{loginFormat, mapTexts(merged, s.masker.Seal)})
+	data, err := json.Marshal(storedLogin{loginFormat, secret.MapTexts(merged, s.masker.Seal)})
 	if err == nil {
 		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 	}

@@ -58,7 +58,7 @@ func Recall(dir string, request *Request) error {
 
 func recallSource(p *progress, request *Request) error {
 	var missing error
-	source := mapTexts(p.call.Source, func(text string) string {
+	source := secret.MapTexts(p.call.Source, func(text string) string {
 		plain, err := unsealFromEnvironment(text)
 		missing = cmp.Or(missing, err)
 		return plain
@@ -159,5 +159,5 @@ func Status(dir string, request *Request) (*schema.Result, schema.Output, error)
 func Running(dir, key string) bool { return checkpoints(dir).Owned(key) }
 
 func redactData(d schema.Datum) schema.Datum {
-	return mapTexts(d, secret.Redact)
+	return secret.MapTexts(d, secret.Redact)
 }

@@ -93,15 +93,17 @@ func noArguments(c *cli.Context) error {
 }
 
 func (p *program) app() *cli.App {
-	commands := []*cli.Command{
-		p.execCommand(), p.resumeCommand(), p.statusCommand(), p.stopCommand(), p.watchCommand(),
-		p.validateCommand(), p.initCommand(), p.schemaCommand(), p.doctorCommand(),
-		p.viewCommand(), p.runsCommand(), p.serveCommand(),
-		{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
-	}
-	commands = append(commands, p.liveCommands()...)
-	commands = append(commands, p.exportCommand(), p.solidifyCommand(), p.replayCommand(), p.importCommand())
-	commands = append(commands, p.mcpCommand(), p.exploreCommand(), p.skillCommand())
+	commands := slices.Concat(
+		[]*cli.Command{
+			p.execCommand(), p.resumeCommand(), p.statusCommand(), p.stopCommand(), p.watchCommand(),
+			p.validateCommand(), p.initCommand(), p.schemaCommand(), p.doctorCommand(),
+			{Name: host.Command, Hidden: true, Action: func(*cli.Context) error { return host.Serve(p.ctx, p.dir) }},
+		},
+		category("Live sessions", p.liveCommands()...),
+		category("Agents", p.mcpCommand(), p.exploreCommand(), p.skillCommand()),
+		category("Records", p.viewCommand(), p.runsCommand(), p.serveCommand()),
+		category("Scripts", p.exportCommand(), p.solidifyCommand(), p.replayCommand(), p.importCommand()),
+	)
 	for _, c := range commands {
 		c.Flags = append(c.Flags, jsonFlag())
 		c.HideHelpCommand, c.OnUsageError = true, usageError
@@ -123,6 +125,13 @@ func (p *program) app() *cli.App {
 		ExitErrHandler:            func(*cli.Context, error) {},
 		Action:                    unknownCommand,
 	}
+}
+
+func category(name string, commands ...*cli.Command) []*cli.Command {
+	for _, c := range commands {
+		c.Category = name
+	}
+	return commands
 }
 
 func jsonFlag() cli.Flag {

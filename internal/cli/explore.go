@@ -19,7 +19,6 @@ import (
 func (p *program) exploreCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explore",
-		Category:  "Agents",
 		Usage:     "let a model reach a goal in plain language, and save what it did as a task",
 		UsageText: "webworks explore URL --goal TEXT --done-when TEXT [--save TASK] [--model NAME]",
 		Flags: []cli.Flag{

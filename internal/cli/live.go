@@ -87,7 +87,6 @@ func (p *program) liveCommands() (commands []*cli.Command) {
 		form := strings.TrimSpace(fmt.Sprintf("webworks %s %s", v.verb, v.form))
 		commands = append(commands, &cli.Command{
 			Name:      string(v.verb),
-			Category:  "Live sessions",
 			Usage:     v.usage,
 			UsageText: form,
 			Flags:     append(v.flags, &cli.StringFlag{Name: "session", Usage: "the session's `NAME`, to keep several apart", Value: live.DefaultSession}),

@@ -9,7 +9,6 @@ import (
 func (p *program) mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "mcp",
-		Category:  "Agents",
 		Usage:     "serve the Model Context Protocol on standard input and output",
 		UsageText: "webworks mcp [--allow-env NAME]...",
 		Flags:     []cli.Flag{listFlag("allow-env", "let tasks and actions use the environment variable `NAME`")},

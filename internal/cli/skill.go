@@ -12,7 +12,6 @@ var skill string
 func (p *program) skillCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "skill",
-		Category:  "Agents",
 		Usage:     "print a SKILL.md that teaches an agent to use webworks",
 		UsageText: "webworks skill > SKILL.md",
 		Action:    func(*cli.Context) error { return p.answer(map[string]any{"skill": skill}, skill) },
