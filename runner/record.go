@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"webworks/internal/browser"
@@ -215,12 +216,14 @@ func (in *invocation) recordStep(ctx context.Context, u unit, job *step.Job, res
 func (in *invocation) endTurn(report step.Report, result schema.StepResult) {
 	r, turn := &in.record, in.record.turn
 	in.keepHappenings(turn.Index)
-	if s := result.Selector; s != nil && s.Healed {
-		summary := fmt.Sprintf("No selector matched, so the step was healed to %s", cmp.Or(result.Element, s.Value))
-		in.bundle.Note(turn.Index, summary, bundle.Detail{Topic: bundle.Healing})
+	healed := result.Selector != nil && result.Selector.Healed
+	if healed {
+		in.bundle.Note(turn.Index, "No selector matched, so the step was healed to "+result.Element, bundle.Detail{Topic: bundle.Healing})
 	}
 	for _, warning := range report.Warnings {
-		in.bundle.Note(turn.Index, warning, bundle.Detail{Topic: bundle.Warning})
+		if !healed || !strings.Contains(warning, "healed") {
+			in.bundle.Note(turn.Index, warning, bundle.Detail{Topic: bundle.Warning})
+		}
 	}
 	turn.Result, turn.Tried, turn.Point, turn.URL, turn.Loaded = result, report.Tried, report.Point, r.url, r.document != r.from
 	turn.Shifted = report.Shifted

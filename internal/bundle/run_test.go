@@ -151,6 +151,18 @@ func TestScrollingToATargetIsRecorded(t *testing.T) {
 	}
 }
 
+func TestHealingIsRecorded(t *testing.T) {
+	t.Parallel()
+	const page = `<main><button id="%s" class="btn" onclick="this.after('Shown')">Show details</button></main>`
+	s := site.New(t, map[string]string{"/": fmt.Sprintf(page, "show")})
+	task := drive.New(t, s, `{"action": "click", "target": {"selector": "id=show"}, "timeout_ms": 1500}`)
+	task.Run().WantDone()
+	s.SetPage("/", fmt.Sprintf(page, "x81"))
+	c := contents(t, task.Run().WantDone())
+	wantSteps(t, c, "succeeded: recovered")
+	wantEvent(t, c, bundle.Healing, 0, "Show details")
+}
+
 func TestResumeContinuesTheBundle(t *testing.T) {
 	s := site.New(t, map[string]string{"/": `<button onclick="this.after('1')">Edit</button><button onclick="this.after('2')">Edit</button>
 		<form method="post" action="/sent"><button>Send</button></form>`, "/sent": "Thanks"})

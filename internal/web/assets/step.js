@@ -32,7 +32,7 @@ export function stepPane(view, step) {
   const outline = view.sources[view.files[`snapshots/${String(index).padStart(4, "0")}.yaml`]];
   const facts = [
     tableSection("Evidence", ["Result", "Check", "Expected", "Observed"], result?.evidence?.map(evidenceRow)),
-    tableSection("Selectors, in the order tried", ["Result", "Selector", "Why"], selectorRows(tried ?? [], result)),
+    tableSection("Selectors tried", ["Result", "Selector", "Why"], selectorRows(tried ?? [], result)),
     eventSection(events),
     ...logSections(view, index),
     outline &&
@@ -77,14 +77,12 @@ function evidenceRow({ passed, check, expected, observed }) {
  * @param {StepResult | undefined} result
  */
 function selectorRows(tried, result) {
-  const healed = result?.selector?.healed ? result.selector : undefined;
   const rows = tried.map((one) => {
     const [tone, word, why] = fateOf(one, result);
     return [pill(tone, word), code(`${one.kind}=${one.value}`), why];
   });
-  if (healed) {
-    const why = `${result?.element ?? "This"} is most like the element of an earlier run`;
-    rows.push([pill("warn", "Healed"), code(`${healed.kind}=${healed.value}`), why]);
+  if (result?.selector?.healed) {
+    rows.push([pill("warn", "Healed"), result.element, "It is clearly the most like the element of an earlier run"]);
   }
   return rows;
 }
