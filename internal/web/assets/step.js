@@ -82,7 +82,11 @@ function selectorRows(tried, result) {
     return [pill(tone, word), code(`${one.kind}=${one.value}`), why];
   });
   if (result?.selector?.healed) {
-    rows.push([pill("warn", "Healed"), result.element, "It is clearly the most like the element of an earlier run"]);
+    rows.push([
+      pill("warn", "Healed"),
+      result.element ?? "",
+      "It is clearly the most like the element of an earlier run",
+    ]);
   }
   return rows;
 }
