@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go"
@@ -45,7 +46,7 @@ func (m *claude) next(ctx context.Context, system, opening string, turns []turn,
 	}
 	message, err := m.service.New(ctx, params)
 	if failed, is := errors.AsType[*anthropic.Error](err); is {
-		if failed.StatusCode == 413 || strings.Contains(failed.RawJSON(), "prompt is too long") {
+		if failed.StatusCode == http.StatusRequestEntityTooLarge || strings.Contains(failed.RawJSON(), "prompt is too long") {
 			return turn{}, Tokens{}, errTooLong
 		}
 		err = fmt.Errorf("status %d: %s", failed.StatusCode, failed.RawJSON())

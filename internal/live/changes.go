@@ -107,13 +107,13 @@ func arrival(before, after []step.Line) (text []string) {
 }
 
 func worthTelling(lines []step.Line, i int, announced bool) bool {
-	switch line := lines[i]; {
-	case line.Role == "text" || line.Role == "cell":
+	switch line := lines[i]; line.Role {
+	case "text", "cell":
 		// A label is told with its control.
 		labels := func(other step.Line) bool { return other.Interactive && strings.HasPrefix(other.Name, line.Name) }
 		short := len(line.Name) > 2 && len(line.Name) <= maxTold
 		return announced || short && !slices.ContainsFunc(lines[max(0, i-1):min(len(lines), i+2)], labels)
-	case line.Role == "generic" || line.Role == "link":
+	case "generic", "link":
 		return line.Name != "" || line.URL != "" && line.URL[0] != '#'
 	default:
 		return line.Interactive || line.Role == "heading" || strings.Contains(line.Role, "dialog")

@@ -10,7 +10,7 @@ import (
 func TestParseProxy(t *testing.T) {
 	for text, want := range map[string]Proxy{
 		"proxy.test:3128":             {Scheme: "http", Address: "proxy.test:3128"},
-		" HTTPS://proxy.test/ ":       {Scheme: "https", Address: "proxy.test:443"},
+		" HTTPS://proxy.test/ ":       {Scheme: "https", Address: "proxy.test:443"}, //nolint:gocritic // The spaces are the case.
 		"socks5h://[::1]":             {Scheme: "socks5", Address: "[::1]:1080"},
 		"me:a://b@proxy.test":         {Scheme: "http", Address: "proxy.test:80", User: "me", Password: "a://b"},
 		"http://me:100%@proxy.test:1": {Scheme: "http", Address: "proxy.test:1", User: "me", Password: "100%"},

@@ -90,7 +90,9 @@ func (r *Relay) serve(ctx context.Context, conn net.Conn) {
 	server, err := r.dial(ctx, request)
 	r.troubles.Store(request.Host, err)
 	if err != nil {
-		_ = answerFor(err).Write(browser)
+		answer := answerFor(err)
+		_ = answer.Write(browser)
+		_ = answer.Body.Close()
 		return
 	}
 	fmt.Fprint(browser, "HTTP/1.1 200 OK\r\n\r\n")

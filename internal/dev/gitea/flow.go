@@ -24,7 +24,8 @@ const (
 	TaskFile         = "gitea.task.json"
 	PasswordVariable = "GITEA_PASSWORD"
 	// MergeStep and DeleteStep ask for confirmation.
-	MergeStep, DeleteStep = "merge", "delete"
+	MergeStep  = "merge"
+	DeleteStep = "delete"
 )
 
 const (

@@ -129,7 +129,7 @@ func TestACheckpointThatCannotBeTrustedIsKept(t *testing.T) {
 		{"Upgrade", strings.Replace(sound, `"version":1`, `"version":2`, 1)},
 		{"damaged", ""},
 		{"damaged", strings.Replace(sound, `"intent"`, `"extent"`, 1)},
-		{"damaged", sound[:strings.Index(sound, `"intent"`)]},
+		{"damaged", strings.Split(sound, `"intent"`)[0]},
 	} {
 		p.Write(journals[0], c[1])
 		for _, command := range [][]string{{"exec", "task.json", "--confirm", "2"}, {"resume", "task.json"}, {"resume"}, {"status"}} {
