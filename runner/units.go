@@ -115,9 +115,10 @@ func (in *invocation) joinItems(each *schema.Step) schema.Datum {
 		}
 		for _, s := range each.Steps {
 			done := in.log.steps[prefix+s.ID]
-			if s.Action == schema.ActDownload {
+			switch s.Action {
+			case schema.ActDownload:
 				record = record.With(s.ID, in.fileOf(unit{step: s, each: each, item: item, prefix: prefix}, done))
-			} else if s.Action == schema.ActExtract {
+			case schema.ActExtract:
 				record = join(record, s, done)
 			}
 		}

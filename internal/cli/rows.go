@@ -39,7 +39,7 @@ func checkRowsFlags(c *cli.Context) error {
 	}
 	for _, name := range []string{"jobs", "limit", "rate"} {
 		// A rate so low that its interval overflows is none either.
-		if c.IsSet(name) && !(c.Float64(name) >= 1e-3) { //nolint:staticcheck // NaN must fail too.
+		if c.IsSet(name) && !(c.Float64(name) >= 1e-3) { // Written so that NaN fails too.
 			bad = append(bad, schema.Problem{Path: "--" + name, Message: "it must be above 0"})
 		}
 	}

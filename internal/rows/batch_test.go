@@ -130,7 +130,7 @@ func TestFaultsAreNamedBeforeAnythingRuns(t *testing.T) {
 	o, p := newOffice(t, "")
 	for file, want := range map[string]string{
 		"name,age\na,1\nb\n": "rows.csv:3:1: the row has 1 values",
-		"nmae,age\na,1\n":    `rows.csv:1:1: there is no column "name"`,
+		"nume,age\na,1\n":    `rows.csv:1:1: there is no column "name"`,
 	} {
 		p.Write("rows.csv", file)
 		if out := p.Run("exec", "task.json", "--rows", "rows.csv").WantExit(2); !strings.Contains(out.Stderr, want) {

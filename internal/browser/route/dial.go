@@ -23,7 +23,7 @@ func (r refusal) Error() string { return fmt.Sprint("the proxy answered with sta
 
 // answerFor tells the browser that there is no tunnel, with the proxy's challenge where it made one.
 func answerFor(err error) *http.Response {
-	response := &http.Response{ProtoMajor: 1, ProtoMinor: 1, StatusCode: http.StatusBadGateway, Close: true}
+	response := &http.Response{ProtoMajor: 1, ProtoMinor: 1, StatusCode: http.StatusBadGateway, Close: true, Body: http.NoBody}
 	if refused, ok := errors.AsType[refusal](err); ok {
 		response.StatusCode, response.Header = refused.status, http.Header{"Proxy-Authenticate": refused.challenges}
 	}

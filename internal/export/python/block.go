@@ -95,7 +95,7 @@ func breakingPoint(margin, line string) (open, end int) {
 			}
 		case ')', ']', '}':
 			depth--
-			subscript := c == ']' && start > 0 && !strings.Contains(" =", line[start-1:start])
+			subscript := c == ']' && start > 0 && line[start-1] != ' ' && line[start-1] != '='
 			if depth == 0 && i > start+1 && !subscript && (open < 0 || fits(margin, line[:start+1])) {
 				open, end = start, i
 			}
