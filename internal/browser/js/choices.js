@@ -169,7 +169,9 @@ function linesOf(root) {
   return parts.flatMap((part) => {
     const direct = [...part.childNodes].filter((node) => node instanceof Text).map((node) => node.data);
     const holdsOptions = queryAll("[role~=option]", part).length > 0;
-    return [...new Set([direct.join(""), ...(holdsOptions ? [] : visibleText(part).split("\n"))].map(collapse))];
+    // An option of two lines is shown as two, so the whole text counts as well.
+    const whole = holdsOptions ? "" : visibleText(part);
+    return [...new Set([direct.join(""), ...(whole ? [whole, ...whole.split("\n")] : [])].map(collapse))];
   });
 }
 
