@@ -87,7 +87,9 @@ const wholeTexts = new WeakMap();
 function drawnValue(sink) {
   const drawn = spokenText(surfaceOf(sink));
   const whole = wholeTexts.get(sink) ?? "";
-  return collapse(drawn) && collapse(whole).includes(collapse(drawn)) ? whole : drawn;
+  // Some hide what they draw from screen readers, which are to read the sink instead.
+  if (!collapse(drawn)) return visibleText(surfaceOf(sink)) ? whole : "";
+  return collapse(whole).includes(collapse(drawn)) ? whole : drawn;
 }
 
 /**
