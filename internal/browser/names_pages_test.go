@@ -9,7 +9,7 @@ import (
 )
 
 // Each set must agree by itself, so that a long table of links cannot make up for a hard page.
-var pageSets = map[string]func(*comparison){"ours": visitOurs, "gitea": visitGitea, "django": visitDjango}
+var pageSets = map[string]func(*comparison){"ours": visitOurs, "gitea": visitGitea, "django": visitDjango, "widgets": visitWidgets}
 
 func (c *comparison) visit(url string, selectors ...string) {
 	c.t.Helper()

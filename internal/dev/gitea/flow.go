@@ -34,7 +34,7 @@ const (
 	attachmentName = "boil.log"
 	attachment     = "09:00 on\n09:04 100 °C\n09:09 still on\n"
 	archiveName    = "kettle.zip"
-	readme         = "# kettle\n\nFirmware for a kettle."
+	readme         = "# Kettle\n\nSwitches off at 100 °C.\n"
 )
 
 // WriteTask puts the task, and the file that it attaches, in a working directory.
