@@ -335,7 +335,14 @@ class Flow:
         found = await self.find_all(*candidates, **options)
         if await self.clear_the_way(found[0]):
             found = await self.find_all(*candidates, **options)
-        require(len(found) == 1, f"{len(found)} elements match {described(candidates)}")
+        if len(found) > 1:
+            tags = [
+                await one.evaluate("(e) => e.cloneNode().outerHTML")
+                for one in found[:5]
+            ]
+            raise StepError(
+                f"{len(found)} elements match {described(candidates)}: {tags}"
+            )
         if not self.current.passive:
             url = await found[0].evaluate(
                 "() => origin === 'null' ? location.href : origin"

@@ -173,7 +173,9 @@ def by_name(page: Page, name: object) -> Locator:
         "heading", "img",
     )  # fmt: skip
     named = (page.get_by_role(role, name=name) for role in roles)
-    return functools.reduce(Locator.or_, named, page.get_by_label(name))
+    matches = functools.reduce(Locator.or_, named, page.get_by_label(name))
+    # A link that has its name from the icon in it is no rival to that icon.
+    return matches.filter(has_not=matches)
 
 
 def beside_label(page: Page, name: object) -> Locator:
