@@ -97,6 +97,8 @@ func TestData(t *testing.T) {
 			{"id": "offer", "action": "extract", "target": {"selector": "css=.offer"}, "if": {"text_contains": "Offer", "not": {"url_contains": "/b"}}}]},
 		{"action": "click", "target": {"selector": "id=b"}, "if": {"element_enabled": true}},
 		{"action": "click", "target": {"selector": "id=absent"}, "if": {"element_enabled": true}},
+		{"action": "click", "target": {"selector": "id=b"}, "if": {"not": {"element_hidden": "id=absent"}}},
+		{"action": "click", "target": {"selector": "id=b"}, "if": {"not": {"not": {"element_text": "Wish"}}}},
 		{"action": "fill", "target": {"selector": "label=Find"}, "value": "${data:each.1.title} $${and} ${data:table.0.Stock 2}"},
 		{"action": "press", "target": {"key": "Tab"}},
 		{"action": "extract", "target": {"selector": "css=li:nth-child(${var:n})"}},

@@ -108,7 +108,7 @@ func (g *generator) terms(v *schema.Verify, target string) []string {
 	}
 	terms = append(terms, g.targetTerms(v, target)...)
 	if inner := g.terms(v.Not, target); len(inner) > 0 {
-		terms = append(terms, "not ("+strings.Join(inner, " and ")+")")
+		terms = append(terms, python.Not(allOf(inner)))
 	}
 	return terms
 }

@@ -122,6 +122,10 @@ func lexicon() string {
 	text := "# The words by which a control's name shows a side effect, in the major languages.\nLEXICON = {\n"
 	phrases := safety.Phrases()
 	for _, kind := range slices.Sorted(maps.Keys(phrases)) {
+		if all := strings.Join(phrases[kind], ","); utf8.RuneCountInString(kind+all) < lineLength {
+			text += "    " + python.Quote(kind) + ": " + python.Quote(all) + ",\n"
+			continue
+		}
 		text += "    " + python.Quote(kind) + ": (\n"
 		line := ""
 		for _, phrase := range phrases[kind] {

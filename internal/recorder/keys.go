@@ -69,7 +69,8 @@ func (c *converter) isTyping() bool {
 			return true
 		}
 		if earlier.Type != "keyDown" && earlier.Type != "keyUp" {
-			return sameElement(earlier, next) || isPasswordField(next)
+			shortcut := slices.ContainsFunc(c.held, func(name string) bool { return name != "Shift" })
+			return sameElement(earlier, next) || isPasswordField(next) && !shortcut
 		}
 	}
 	return false

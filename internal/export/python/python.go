@@ -71,6 +71,19 @@ func Call(function string, arguments ...string) string {
 	return function + "(" + strings.Join(arguments, ", ") + ")"
 }
 
+// Not returns the opposite of a comparison, a call, a negation or an expression in parentheses.
+func Not(expression string) string {
+	if positive, negated := strings.CutPrefix(expression, "not "); negated {
+		return positive
+	}
+	for _, pair := range [][2]string{{" == ", " != "}, {" != ", " == "}, {" not in ", " in "}, {" in ", " not in "}} {
+		if sides := cutAt(expression, pair[0]); len(sides) == 2 {
+			return sides[0] + pair[1] + sides[1]
+		}
+	}
+	return "not " + expression
+}
+
 // Words returns the ASCII words of a text in lower case, to make a name of. A capital after a
 // small letter starts a word, and accents are dropped.
 func Words(text string) []string {
