@@ -73,14 +73,21 @@ func templateSite(t *testing.T) (*site.Site, []string) {
 			<label><input type="checkbox" name="terms"> I agree to the terms</label><button>Submit</button></form>`,
 		"/thanks": `Thank you`,
 		"/products": `<article><h2>Lamp</h2><p class="price">-9.50</p><a href="lamp">More</a></article>
-			<article><h2>=Mug, "big"</h2></article><a href="/products2">Next</a>`,
+			<article><h2>=Mug, "big"</h2><a href="/mug">More</a></article><a href="/products2">Next</a>`,
 		"/products2":  `<article><h2>Kettle</h2><p class="price">€49</p><a href="/kettle">More</a></article>`,
 		"/login":      `<form method="post" action="/session"><label>Email <input name="e"></label><label>Password <input name="p" type="password"></label><button>Sign in</button></form>`,
 		"/reports":    `<a href="/report.pdf">Latest report</a>`,
 		"/report.pdf": report,
 		"/chat/support": `<h1>Support</h1><textarea aria-label="Message" id="m"></textarea><p id="chat"></p>
 			<button onclick="fetch('/send', {method: 'POST', body: m.value}).then(() => chat.innerHTML = m.value + '<b role=status aria-label=Sent>✓</b>')">Send</button>`,
-		"/send": `ok`,
+		"/send":     `ok`,
+		"/lamp":     `<main>Lamp <p class="stock">3</p><p class="maker">Lux</p></main>`,
+		"/mug":      `<main>=Mug, "big" <p class="stock">0</p></main>`,
+		"/kettle":   `<main>Kettle <p class="stock">7</p><p class="maker">Boil</p></main>`,
+		"/invoices": `<table><tr><td class="number">2026/1<td><a href="/report.pdf">PDF</a><tr><td class="number">2<td><a href="/report.pdf?n=2">PDF</a></table>`,
+		"/contacts/new": `<form method="post" action="/contacts"><label>Name <input name="n"></label><label>Email <input name="e"></label>
+			<button>Save</button></form>`,
+		"/contacts": `Saved ada@example.com as <b id="contact-number">7</b>`,
 	}
 	s := site.New(t, pages)
 	s.SetPage("/session", "", site.Status(http.StatusSeeOther), site.Header("Location", "/account"), site.Header("Set-Cookie", "in=1"))
@@ -92,7 +99,8 @@ func templateSite(t *testing.T) (*site.Site, []string) {
 			fmt.Fprint(w, `<h1>Welcome</h1>`)
 		}
 	})
-	return s, []string{"/", "/search", "/contact", "/products", "/products2", "/login", "/account", "/reports", "/report.pdf", "/chat/support", "/chat/sales"}
+	return s, []string{"/", "/search", "/contact", "/products", "/products2", "/login", "/account", "/reports", "/report.pdf", "/chat/support", "/chat/sales",
+		"/lamp", "/mug", "/kettle", "/invoices", "/contacts/new"}
 }
 
 func TestTemplates(t *testing.T) {
@@ -106,12 +114,15 @@ func TestTemplates(t *testing.T) {
 			task := drive.New(t, s, `{"action": "refresh"}`)
 			task.Request.Task = parse(t, here.Replace(string(text)))
 			task.Request.Secrets = map[string]string{"SITE_PASSWORD": "open sesame"}
+			if name == "rows" {
+				task.Request.Task.Vars["name"], task.Request.Task.Vars["email"] = "Ada", "ada@example.com"
+			}
 			generated, _ := export.Generate(task.Request.Task, name, nil)
 			task.Request.Confirm = generated.SideEffects
 			ran := sameAsExec(t, s, task, paths, (*script).standalone, (*script).imported)
 			files := map[string][2]string{
 				"download": {"output/report.pdf", report},
-				"extract":  {"output/products.csv", "name,price,link\nLamp,-9.50," + s.URL + "/lamp\n\"'=Mug, \"\"big\"\"\",,\nKettle,€49," + s.URL + "/kettle\n"},
+				"extract":  {"output/products.csv", "name,price,link\nLamp,-9.50," + s.URL + "/lamp\n\"'=Mug, \"\"big\"\"\",," + s.URL + "/mug\nKettle,€49," + s.URL + "/kettle\n"},
 			}
 			if file, has := files[name]; has && ran.read(file[0]) != file[1] {
 				t.Errorf("%s holds %q, want %q", file[0], ran.read(file[0]), file[1])

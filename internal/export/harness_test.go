@@ -158,6 +158,7 @@ func sameAsExec(t *testing.T, s *site.Site, task *drive.Task, paths []string, wa
 	}
 	generated := exported(t, task.Request.Task, env...)
 	for _, way := range ways {
+		check(t, os.RemoveAll(filepath.Join(generated.dir, "output")))
 		way(generated, task.Request.Confirm...).want(0).wantData(result.Data)
 		if got := seen(); !slices.Equal(got, want) {
 			t.Errorf("from the script the site saw\n%q\nand from exec\n%q", got, want)

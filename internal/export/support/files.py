@@ -104,7 +104,7 @@ def check_file(received: Path, name: str, extension: str, size_gt: int) -> None:
 
 def file_name(text: str) -> str:
     """Keep a text from a page from changing the folder of the path that it is put in."""
-    return re.sub(r"^\.+$|[/\\\x00-\x1f]", "_", text)
+    return re.sub(r"^\.|[/\\%\x00-\x1f]", lambda found: f"%{ord(found[0]):02X}", text)
 
 
 def as_csv(data: Any) -> str:
