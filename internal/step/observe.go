@@ -155,7 +155,10 @@ func (f *facts) add(frame facts) {
 // holdsAlready reports whether verify holds before the input, or is absent: either way it cannot
 // show that the input did anything.
 func (a *attempt) holdsAlready(t ready) (bool, error) {
-	if len(a.verify.checks) == 0 {
+	// What the control itself holds says nothing of what the page did with it, and is not worth a look.
+	own := func(k check) bool { return k.name == "element_value" || k.name == "element_checked" }
+	entry := t.need == "field" || t.need == "toggle" || t.need == "reach"
+	if len(a.verify.checks) == 0 || entry && len(a.verify.checks) == 1 && own(a.verify.checks[0]) {
 		return true, nil
 	}
 	f, err := a.observe(a.verify, probe{target: t.Element})
