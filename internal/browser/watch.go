@@ -43,6 +43,8 @@ type Watch struct {
 	seen       Activity
 	requests   []*request
 	downloads  []*download
+	// toldBlocked is the stopped address that a step has been told of.
+	toldBlocked string
 	// followed is the frame, other than the top one, that a link or form led on.
 	followed proto.PageFrameID
 }
@@ -110,8 +112,28 @@ func (c *Context) Begin(plan Plan) *Watch {
 	c.browser.mu.Lock()
 	defer c.browser.mu.Unlock()
 	c.opening = nil
+	last := c.step
 	c.step = &Watch{Epoch: int(lastEpoch.Add(1)), context: c, plan: plan}
+	// A page may try to leave just as a step ends, and the next one must then say so.
+	if last.seen.Blocked != last.toldBlocked {
+		c.step.seen.Blocked, last.toldBlocked = last.seen.Blocked, last.seen.Blocked
+	}
 	return c.step
+}
+
+// Blocked returns the address that the allowlist stopped, if any. A later step is not told of it again.
+func (w *Watch) Blocked() string {
+	w.context.browser.mu.Lock()
+	defer w.context.browser.mu.Unlock()
+	w.toldBlocked = w.seen.Blocked
+	return w.seen.Blocked
+}
+
+// ForgetBlocked keeps what the allowlist stopped while no step ran from being put down to the next.
+func (c *Context) ForgetBlocked() {
+	c.browser.mu.Lock()
+	defer c.browser.mu.Unlock()
+	c.step.toldBlocked = c.step.seen.Blocked
 }
 
 // Resume goes on watching for a step that another one came between.

@@ -240,7 +240,7 @@ func (a *attempt) obstacle() error {
 	if a.ctx.Err() != nil {
 		return context.Cause(a.ctx)
 	}
-	if url := a.job.watch.Activity().Blocked; url != "" {
+	if url := a.job.watch.Blocked(); url != "" {
 		return a.abandon(fail(schema.DomainBlocked, "%s is outside allowed_domains, and was not opened", url))
 	}
 	return nil

@@ -86,6 +86,7 @@ func Open(ctx context.Context, b *browser.Browser, options browser.Options, rule
 // Attach begins an invocation.
 func (p *Page) Attach(rules Rules, ledger Ledger) {
 	p.rules.Store(&rules)
+	p.Context.ForgetBlocked()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ledger, p.handedOver = ledger, false

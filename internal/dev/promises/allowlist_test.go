@@ -21,6 +21,7 @@ func TestNoRequestLeavesForAnotherHost(t *testing.T) {
 		"redirect of a POST":        {`<form method=post action=/hop><button>Continue</button>`, goes},
 		"form":                      {`<form method=post action=` + away + `><button>Continue</button>`, goes},
 		"meta refresh":              {`<a href=/meta>Continue</a>`, goes},
+		"between two steps":         {`<a href=/meta>Continue</a>`, list(click("Continue"), waitFor("Away"))},
 		"new tab":                   {`<a href=` + away + ` target=_blank>Continue</a>`, goes},
 		"pop-up":                    {button(`window.open('` + away + `', '', 'noopener')`), goes},
 		"pop-up that moves":         {button(`window.open().location = '/hop'`), goes},
