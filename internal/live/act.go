@@ -105,6 +105,15 @@ func (s *session) advise(ctx context.Context, page *step.Page, c Command, b *sch
 		b.Options, b.Next = nil, "look at the page; only if it did not happen, repeat the command with --again --confirm"
 	case schema.UnexpectedDialog:
 		b.Options, b.Next = nil, "repeat the command with --dialog accept, or --dialog dismiss"
+	case schema.SelectorNotFound, schema.LayoutDrift:
+		// A session takes no numbered answer, so these are only a hint.
+		var near []string
+		for _, option := range b.Options {
+			near = append(near, option.Label)
+		}
+		if b.Options = nil; len(near) > 0 {
+			b.Question += " There is: " + strings.Join(near[:min(len(near), maxListed)], "; ")
+		}
 	case schema.SelectorCollision:
 		expanded, err := s.run.Expand(*c.Step, c.Secrets)
 		if err != nil {

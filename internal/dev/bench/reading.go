@@ -44,8 +44,8 @@ click | a[href$="/ada/kettle/src/"]
 click | a.entry-name
 click | a[href$="/_edit/main/README.md"]
 click | .monaco-editor .view-lines
-press_key | Control+End
-press_key | .
+press_key | Control+a
+type | .monaco-editor textarea.inputarea | # Kettle\n\nSwitches off at 100 °C.\n
 click | [value=commit-to-new-branch]
 click | #commit-button
 click | role=button[name="New Pull Request"]
@@ -175,7 +175,7 @@ func (a *agent) playwright(g *gitea.Server) error {
 	for line := range strings.Lines("navigate | " + g.URL + "/user/login\n" + playwrightFlow + "\nclose") {
 		words := append(strings.Split(strings.TrimSpace(line), " | "), "", "")
 		arguments := map[string]map[string]any{
-			"navigate": {"url": words[1]}, "click": {"target": words[1]}, "type": {"target": words[1], "text": words[2]}, "close": {},
+			"navigate": {"url": words[1]}, "click": {"target": words[1]}, "type": {"target": words[1], "text": strings.ReplaceAll(words[2], `\n`, "\n")}, "close": {},
 			"press_key": {"key": words[1]}, "file_upload": {"paths": []string{filepath.Join(a.dir, words[1])}}, "wait_for": {"text": words[1]},
 		}[words[0]]
 		text, _, err := a.call("browser_"+words[0], arguments)
