@@ -38,9 +38,9 @@ tasks:
       - task: apps
       - task: python
       - internal/dev/scripts/tool.sh gotestsum
-      # One package at a time, so that browsers do not starve each other. Never from the cache,
+      # Two packages at a time, so that browsers do not starve each other. Never from the cache,
       # which knows nothing of the binary and the browser that a test starts.
-      - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 1 -count 1 {{.CLI_ARGS | default "./..."}}
+      - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
 
   soak:
     desc: "Run the tests of batches, the watcher and each at full size, or one: ./task soak -- -run Memory"

@@ -133,7 +133,7 @@ func (g *generator) enter() {
 	if g.step.Action == schema.ActType {
 		g.Line("await type_text(target, text)")
 	} else {
-		g.Line("await target.fill(text)")
+		g.Line("await fill_text(target, text)")
 	}
 	g.Line("await expect_entered(self, target, text)")
 	if g.step.Action == schema.ActSearch {

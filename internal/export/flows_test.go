@@ -114,6 +114,10 @@ func TestTemplates(t *testing.T) {
 			task := drive.New(t, s, `{"action": "refresh"}`)
 			task.Request.Task = parse(t, here.Replace(string(text)))
 			task.Request.Secrets = map[string]string{"SITE_PASSWORD": "open sesame"}
+			// Cookies ignore the port, so a login that two templates name would cross over.
+			if session := &task.Request.Task.Session; session.Name != "" {
+				session.Name = t.Name()
+			}
 			if name == "rows" {
 				task.Request.Task.Vars["name"], task.Request.Task.Vars["email"] = "Ada", "ada@example.com"
 			}

@@ -68,6 +68,27 @@ async def pinned(target: Locator) -> Locator:
     return frame.locator(path)
 
 
+async def is_key_sink(field: Locator) -> bool:
+    """Whether a text area out of sight takes the keys for an editor that draws the text itself."""
+    return await field.evaluate(
+        "(e) => e.matches('textarea') && Math.min(e.offsetWidth, e.offsetHeight) <= 10"
+    )
+
+
+async def fill_text(field: Locator, text: str) -> None:
+    """Replace the content of a field or an editor at once, or choose in a select."""
+    if await field.evaluate("(e) => e.matches('select')"):
+        await field.select_option(text)
+    elif await is_key_sink(field):
+        await field.press("ControlOrMeta+a")
+        await field.press("Backspace")
+        await field.page.keyboard.insert_text(text)
+        # While all of its text is selected, an editor puts it in the sink, to be copied.
+        await field.press("ControlOrMeta+a")
+    else:
+        await field.fill(text)
+
+
 async def type_text(field: Locator, text: str) -> None:
     """Replace a field's content key by key. A line break or a tab is text, not a key."""
     if await field.evaluate(
