@@ -3,6 +3,7 @@ package commands_test
 import (
 	"bufio"
 	"cmp"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -19,11 +20,10 @@ import (
 func runningBrowser(t *testing.T) string {
 	t.Helper()
 	path, err := browser.Find(os.Getenv("WEBWORKS_BROWSER"), true)
-	profile, otherErr := os.MkdirTemp("", "cdp")
-	if err := cmp.Or(err, otherErr); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
-	args := []string{"--headless", "--site-per-process", "--remote-debugging-port=0", "--user-data-dir=" + profile, "--no-first-run",
+	args := []string{"--headless", "--site-per-process", "--remote-debugging-port=0", "--user-data-dir=" + t.TempDir(), "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "about:blank"}
 	if os.Geteuid() == 0 || os.Getenv("WEBWORKS_NO_SANDBOX") != "" {
 		args = append(args, "--no-sandbox")
@@ -36,8 +36,9 @@ func runningBrowser(t *testing.T) string {
 	}
 	t.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		// The pipe ends with the last of its processes, which then writes no more to the profile.
+		_, _ = io.Copy(io.Discard, said)
 		_ = cmd.Wait()
-		_ = os.RemoveAll(profile)
 	})
 	for lines := bufio.NewScanner(said); lines.Scan(); {
 		if m := regexp.MustCompile(`ws://(127\.0\.0\.1:\d+)`).FindStringSubmatch(lines.Text()); m != nil {
