@@ -3,10 +3,10 @@ package runner
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"webworks/internal/report"
 	"webworks/internal/step"
 	"webworks/schema"
 )
@@ -60,7 +60,7 @@ func (in *invocation) blockAt(u unit, f *step.Failure, result schema.StepResult)
 	}
 	switch {
 	case f.Draft != nil:
-		b.asks.Draft, b.next = in.draftHash(f.Draft), in.command("resume")+" --confirm "+shellWord(id)
+		b.asks.Draft, b.next = in.draftHash(f.Draft), in.command("resume")+" --confirm "+report.ShellWord(id)
 		if q := in.asked; q != nil && q.Key == key && q.Draft != "" && q.Draft != b.asks.Draft {
 			b.question += " The draft has changed since it was last shown."
 		}
@@ -83,16 +83,7 @@ func (in *invocation) blockAt(u unit, f *step.Failure, result schema.StepResult)
 func (in *invocation) command(verb string) string {
 	words := []string{"webworks", verb}
 	if path := in.request.Path; path != "" || verb == "exec" {
-		words = append(words, shellWord(cmp.Or(path, "-")))
+		words = append(words, report.ShellWord(cmp.Or(path, "-")))
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -127,30 +126,21 @@ func ForRow(blocker *schema.Blocker, name string) *schema.Blocker {
 		return blocker
 	}
 	named := *blocker
-	named.Next += " --row " + shellWord(name)
+	named.Next += " --row " + report.ShellWord(name)
 	return &named
 }
 
 // command spells the command that goes on with the batch, but for its variables, which may be secret.
 func (b *Batch) command() string {
-	command := fmt.Sprintf("webworks exec %s --rows %s", shellWord(b.request.Path), shellWord(b.options.File))
+	command := fmt.Sprintf("webworks exec %s --rows %s", report.ShellWord(b.request.Path), report.ShellWord(b.options.File))
 	if b.options.Key != "" {
-		command += " --key " + shellWord(b.options.Key)
+		command += " --key " + report.ShellWord(b.options.Key)
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.request.Vars)) {
-		command += " --var " + shellWord(name) + "=…"
+		command += " --var " + report.ShellWord(name) + "=…"
 	}
 	for _, step := range b.request.Confirm {
-		command += " --confirm " + shellWord(step)
+		command += " --confirm " + report.ShellWord(step)
 	}
 	return command
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=@+-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

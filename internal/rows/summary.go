@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"webworks/internal/report"
 	"webworks/runner"
 	"webworks/schema"
 )
@@ -104,7 +105,7 @@ func (b *Batch) summarise() *Summary {
 		s.Stopped, s.Next = b.stopped, b.command()
 	}
 	if s.Outcome == schema.NeedsConfirmation && !slices.Contains(b.request.Confirm, s.Blocker.StepID) {
-		s.Next = b.command() + " --confirm " + shellWord(s.Blocker.StepID)
+		s.Next = b.command() + " --confirm " + report.ShellWord(s.Blocker.StepID)
 	}
 	return s
 }
