@@ -89,11 +89,18 @@ func checkReadBacks(output []byte, steps []step) error {
 	if err := json.Unmarshal(output, &rows); err != nil || len(rows) != 2*len(steps)+2 {
 		return fmt.Errorf("want a result for each command, got %s", tail(output))
 	}
-	field := map[string]string{"fill": "value", "select": "value", "click": "text", "check": "checked"}
 	for i, s := range steps {
-		if result := rows[2+2*i].Result; fmt.Sprint(result[field[s.Action]]) != s.Value {
-			return fmt.Errorf("%s read back %v, want %s", s.ID, result, s.Value)
+		if err := checkReadBack(rows[2+2*i].Result, s); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func checkReadBack(result object, s step) error {
+	field := map[string]string{"fill": "value", "select": "value", "click": "text", "check": "checked"}
+	if fmt.Sprint(result[field[s.Action]]) != s.Value {
+		return fmt.Errorf("%s read back %v, want %s", s.ID, result, s.Value)
 	}
 	return nil
 }

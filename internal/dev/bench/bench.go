@@ -117,14 +117,19 @@ type command struct {
 	stdin []byte
 }
 
+func (w *workspace) process(ctx context.Context, c command) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd.Dir = w.dir
+	cmd.Env = slices.Concat(cmd.Environ(), c.env, []string{w.family.Mark()})
+	return cmd
+}
+
 // time runs a command from start to exit, and returns its standard output.
 func (w *workspace) time(c command) (time.Duration, []byte, error) {
 	ctx, cancel := context.WithTimeout(w.ctx, commandLimit)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	cmd.Dir = w.dir
-	cmd.Env = slices.Concat(cmd.Environ(), c.env, []string{w.family.Mark()})
+	cmd := w.process(ctx, c)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.stdin), &stdout, &stderr
 	cmd.WaitDelay = exitLimit
 

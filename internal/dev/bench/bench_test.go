@@ -18,7 +18,7 @@ func TestCostIsTheMedianSlope(t *testing.T) {
 }
 
 func TestServerConfirmsOnlyTheExactWork(t *testing.T) {
-	done := []string{"name-001=Guest 001", "count-001=Count 001 is at 1", "size-001=Large", "agree-001=true"}
+	done := []string{"name-001=Guest 001/1", "count-001=Count 001 is at 1", "size-001=Large", "agree-001=true"}
 	for name, c := range map[string]struct {
 		reports [][]string
 		want    bool
@@ -30,7 +30,7 @@ func TestServerConfirmsOnlyTheExactWork(t *testing.T) {
 		"done twice":      {[][]string{done, done}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, err := serveForm(formSteps(longTask), formSteps(shortTask))
+			f, err := serveForm(formSteps(shortTask))
 			if err != nil {
 				t.Fatal(err)
 			}

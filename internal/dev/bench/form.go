@@ -21,21 +21,31 @@ type step struct {
 	Name string `json:"name"`
 	// Value is what the page shows once the step is done.
 	Value string `json:"value"`
+	// Lap tells apart the steps of a task that uses a control more than once.
+	Lap string `json:"-"`
 }
 
-// formSteps returns n steps: fill, click, select and check in turn, each on a control of its own.
-func formSteps(n int) []step {
-	var steps []step
-	for group := 1; len(steps) < n; group++ {
-		number := fmt.Sprintf("%03d", group)
-		steps = append(steps,
-			step{"fill", "name-" + number, "Name " + number, "Guest " + number},
-			step{"click", "count-" + number, "Count " + number, "Count " + number + " is at 1"},
-			step{"select", "size-" + number, "Size " + number, "Large"},
-			step{"check", "agree-" + number, "Agree " + number, "true"},
-		)
+// group returns a fill, a click, a select and a check that change their controls on any lap, counted from 1.
+func group(n, lap int) []step {
+	number, odd := fmt.Sprintf("%03d", n), lap%2
+	of := func(action, id, name, value string) step {
+		return step{action, id + "-" + number, name + " " + number, value, fmt.Sprint("/", lap)}
 	}
-	return steps[:n]
+	return []step{
+		of("fill", "name", "Name", fmt.Sprint("Guest ", number, "/", lap)),
+		of("click", "count", "Count", fmt.Sprint("Count ", number, " is at ", lap)),
+		of("select", "size", "Size", []string{"Small", "Large"}[odd]),
+		of([]string{"uncheck", "check"}[odd], "agree", "Agree", []string{"false", "true"}[odd]),
+	}
+}
+
+// formSteps returns n steps. Past the page's controls it goes round again, and keeps the last group for the end.
+func formSteps(n int) (steps []step) {
+	const circuit = longTask/4 - 1
+	for i := 0; len(steps) < n-4; i++ {
+		steps = append(steps, group(i%circuit+1, i/circuit+1)...)
+	}
+	return append(steps, group(min(n/4, circuit+1), 1)...)
 }
 
 // form serves one trial's page, and learns from it what was done.
@@ -49,7 +59,7 @@ type form struct {
 
 // serveForm serves a page with all the controls, which reports once, at the last of the steps.
 // A report for each step would add the same cost to every tool and flatten the ratios.
-func serveForm(controls, steps []step) (*form, error) {
+func serveForm(steps []step) (*form, error) {
 	page, err := template.New("form").Parse(formPage)
 	if err != nil {
 		return nil, err
@@ -57,7 +67,7 @@ func serveForm(controls, steps []step) (*form, error) {
 	f := &form{steps: steps}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_ = page.Execute(w, map[string]any{"Controls": controls, "Last": steps[len(steps)-1].ID})
+		_ = page.Execute(w, map[string]any{"Controls": formSteps(longTask), "Last": steps[len(steps)-1].ID})
 	})
 	routes.HandleFunc("GET /report", func(_ http.ResponseWriter, r *http.Request) {
 		f.mu.Lock()
@@ -71,8 +81,14 @@ func serveForm(controls, steps []step) (*form, error) {
 // confirm checks that every step was done, once, and nothing else.
 func (f *form) confirm() error {
 	var want []string
+	last := map[string]string{}
 	for _, s := range f.steps {
-		want = append(want, s.ID+"="+s.Value)
+		last[s.ID] = s.Value
+	}
+	for _, s := range formSteps(longTask) {
+		if value := last[s.ID]; value != "" && value != "false" {
+			want = append(want, s.ID+"="+value)
+		}
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -20,6 +20,12 @@ type comparison struct {
 
 var comparisons = []comparison{
 	{"steps", compareSteps},
+	{"gitea", compareGitea},
+	{"act", compareActs},
+	{"rows", compareRows},
+	{"pages", comparePages},
+	{"length", compareLengths},
+	{"footprint", compareFootprints},
 	{"reading", compareReading},
 }
 

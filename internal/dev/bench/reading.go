@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webworks/internal/dev/gitea"
 )
@@ -65,25 +62,21 @@ click | role=button[name="Delete Repository"]`
 // reading is the bytes that an agent gets for the flow, by the least and the most that it could read.
 type reading struct{ least, most int }
 
-// agent calls an MCP server's tools on a fresh Gitea.
-type agent struct {
+// reader takes the flow through an MCP server, on a fresh Gitea.
+type reader struct {
+	*agent
 	reading
-	ctx     context.Context
-	dir     string
-	session *sdk.ClientSession
 }
 
 // compareReading counts the bytes that an agent reads to take the Gitea flow over MCP.
 func compareReading(ctx context.Context, b *bench) error {
-	ours, err := readFlow(ctx, []string{b.binary, "mcp", "--allow-env", gitea.PasswordVariable}, (*agent).webworks)
+	server := webworks(b, "mcp", "--allow-env", gitea.PasswordVariable)
+	server.env = append(server.env, gitea.PasswordVariable+"="+gitea.Password)
+	ours, err := readFlow(ctx, server, (*reader).webworks)
 	if err != nil {
 		return fmt.Errorf("webworks: %w", err)
 	}
-	server := []string{"node", filepath.Join(b.dir, "node_modules", "@playwright", "mcp", "cli.js"), "--headless", "--isolated", "--executable-path", b.browser}
-	if os.Geteuid() == 0 {
-		server = append(server, "--no-sandbox")
-	}
-	theirs, err := readFlow(ctx, server, (*agent).playwright)
+	theirs, err := readFlow(ctx, playwrightServer(b), (*reader).playwright)
 	if err != nil {
 		return fmt.Errorf("@playwright/mcp: %w", err)
 	}
@@ -93,23 +86,21 @@ func compareReading(ctx context.Context, b *bench) error {
 	return table.Flush()
 }
 
-func readFlow(ctx context.Context, server []string, flow func(*agent, *gitea.Server) error) (read reading, err error) {
+func readFlow(ctx context.Context, server command, flow func(*reader, *gitea.Server) error) (read reading, err error) {
 	g, err := gitea.Start(ctx)
 	if err != nil {
 		return read, err
 	}
 	defer g.Close()
 	_, err = runTrial(ctx, func(w *workspace) (_ time.Duration, err error) {
-		command := exec.CommandContext(ctx, server[0], server[1:]...)
-		command.Dir, command.Env = w.dir, append(os.Environ(), w.family.Mark(), "HEADLESS=1", gitea.PasswordVariable+"="+gitea.Password)
-		a := &agent{ctx: ctx, dir: w.dir}
 		if err := gitea.WriteTask(w.dir); err != nil {
 			return 0, err
 		}
-		if a.session, err = sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx, &sdk.CommandTransport{Command: command}, nil); err != nil {
+		a := &reader{}
+		if a.agent, err = w.connect(server); err != nil {
 			return 0, err
 		}
-		defer func() { _ = a.session.Close() }()
+		defer a.close()
 		if err := flow(a, g); err != nil {
 			return 0, err
 		}
@@ -119,23 +110,7 @@ func readFlow(ctx context.Context, server []string, flow func(*agent, *gitea.Ser
 	return read, err
 }
 
-func (a *agent) call(tool string, arguments map[string]any) (text string, structured any, err error) {
-	result, err := a.session.CallTool(a.ctx, &sdk.CallToolParams{Name: tool, Arguments: arguments})
-	if err != nil {
-		return "", nil, err
-	}
-	for _, content := range result.Content {
-		if part, is := content.(*sdk.TextContent); is {
-			text += part.Text
-		}
-	}
-	if result.IsError {
-		err = fmt.Errorf("%s %v: %s", tool, arguments, text)
-	}
-	return text, result.StructuredContent, err
-}
-
-func (a *agent) webworks(g *gitea.Server) error {
+func (a *reader) webworks(g *gitea.Server) error {
 	call := func(tool string, arguments map[string]any) (outcome any, err error) {
 		text, structured, err := a.call(tool, arguments)
 		encoded, _ := json.Marshal(structured) // It was decoded from JSON.
@@ -170,7 +145,7 @@ var (
 )
 
 // playwright counts each answer, and the snapshot files that the answers link to, where the refs are.
-func (a *agent) playwright(g *gitea.Server) error {
+func (a *reader) playwright(g *gitea.Server) error {
 	shown := ""
 	for line := range strings.Lines("navigate | " + g.URL + "/user/login\n" + playwrightFlow + "\nclose") {
 		words := append(strings.Split(strings.TrimSpace(line), " | "), "", "")

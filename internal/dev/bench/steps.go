@@ -42,9 +42,6 @@ type stepCost struct {
 // compareSteps measures a verified step, as the slope between a short and a long task.
 func compareSteps(ctx context.Context, b *bench) error {
 	tools := slices.DeleteFunc(slices.Clone(formTools), func(t formTool) bool { return !b.tools.MatchString(t.name) })
-	if len(tools) == 0 {
-		return fmt.Errorf("-tools %q matches no tool", b.tools)
-	}
 	var trials []trial
 	for _, tool := range tools {
 		trials = append(trials, formTrial(b, tool, shortTask), formTrial(b, tool, longTask))
@@ -63,7 +60,7 @@ func compareSteps(ctx context.Context, b *bench) error {
 func formTrial(b *bench, tool formTool, n int) trial {
 	return func(w *workspace) (time.Duration, error) {
 		// The same page for both lengths, or its size would be in the slope.
-		f, err := serveForm(formSteps(longTask), formSteps(n))
+		f, err := serveForm(formSteps(n))
 		if err != nil {
 			return 0, err
 		}

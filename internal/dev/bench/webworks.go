@@ -17,26 +17,31 @@ func webworksForm(profile string) formDriver {
 		for _, s := range steps {
 			taskSteps = append(taskSteps, webworksStep(s))
 		}
-		task := object{"version": "1.2", "task_id": "bench", "execution_profile": profile, "start_url": url, "steps": taskSteps}
-		if err := writeJSON(filepath.Join(w.dir, "task.json"), task); err != nil {
-			return 0, err
-		}
-		took, _, err := w.time(command{
-			args: []string{b.binary, "exec", "task.json", "--json"},
-			env:  []string{"WEBWORKS_BROWSER=" + b.browser, "HEADLESS=1"},
-		})
-		return took, err
+		return execTask(b, w, object{"execution_profile": profile, "start_url": url, "steps": taskSteps})
 	}
 }
 
+func webworks(b *bench, args ...string) command {
+	return command{args: append([]string{b.binary}, args...), env: []string{"WEBWORKS_BROWSER=" + b.browser, "HEADLESS=1"}}
+}
+
+func execTask(b *bench, w *workspace, task object, flags ...string) (time.Duration, error) {
+	task["version"], task["task_id"], task["constraints"] = "1.2", "bench", object{"timeout_seconds": commandLimit.Seconds()}
+	if err := writeJSON(filepath.Join(w.dir, "task.json"), task); err != nil {
+		return 0, err
+	}
+	took, _, err := w.time(webworks(b, append([]string{"exec", "task.json", "--json"}, flags...)...))
+	return took, err
+}
+
 func webworksStep(s step) object {
-	o := object{"id": s.ID, "action": s.Action, "target": object{"selector": "label=" + s.Name}}
+	o := object{"id": s.ID + s.Lap, "action": s.Action, "target": object{"selector": "label=" + s.Name}}
 	switch s.Action {
 	case "click":
 		o["target"] = object{"selector": fmt.Sprintf("role=button[name=%q]", s.Name)}
 		o["verify"] = object{"text_contains": s.Value}
-	case "check":
-		o["verify"] = object{"element_checked": true}
+	case "check", "uncheck":
+		o["verify"] = object{"element_checked": s.Action == "check"}
 	default:
 		o["value"], o["verify"] = s.Value, object{"element_value": s.Value}
 	}

@@ -23,6 +23,7 @@ type Process struct {
 
 	// started tells this process from a later one with the same id.
 	started string
+	ticks   int
 }
 
 // Family is the processes that were given one mark, and their descendants.
@@ -127,7 +128,7 @@ func read(pid int) (Process, bool) {
 		return Process{}, false
 	}
 	// The name, in brackets, can hold anything. These are places after it; see proc_pid_stat(5).
-	const state, parent, threads, startTime = 0, 1, 17, 19
+	const state, parent, userTime, systemTime, threads, startTime = 0, 1, 11, 12, 17, 19
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= startTime {
 		return Process{}, false
@@ -137,7 +138,9 @@ func read(pid int) (Process, bool) {
 		return Process{}, false
 	}
 	ppid, err := strconv.Atoi(fields[parent])
-	return Process{PID: pid, Parent: ppid, started: fields[startTime]}, err == nil
+	user, _ := strconv.Atoi(fields[userTime])
+	system, _ := strconv.Atoi(fields[systemTime])
+	return Process{PID: pid, Parent: ppid, started: fields[startTime], ticks: user + system}, err == nil
 }
 
 func readList(pid int, file string) []string {

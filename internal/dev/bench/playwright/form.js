@@ -1,7 +1,5 @@
 // The form workload in Playwright: role and label locators, and a check after each step.
-// Usage: node playwright.js PLAN.json
-import { readFileSync } from "node:fs";
-import { chromium } from "playwright-core";
+import { withBrowser } from "./plan.js";
 
 /** @typedef {{action: "fill" | "click" | "select" | "check", name: string, value: string}} Step */
 
@@ -29,15 +27,10 @@ async function take(page, { action, name, value }) {
   }
 }
 
-/** @type {{browser: string, url: string, steps: Step[]}} */
-const plan = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const browser = await chromium.launch({ executablePath: plan.browser });
-try {
+await withBrowser(async (browser, /** @type {{url: string, steps: Step[]}} */ plan) => {
   const page = await browser.newPage();
   await page.goto(plan.url);
   for (const step of plan.steps) {
     if (!(await take(page, step))) throw new Error(`the page does not show ${JSON.stringify(step)}`);
   }
-} finally {
-  await browser.close();
-}
+});
