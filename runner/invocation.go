@@ -51,6 +51,9 @@ type invocation struct {
 
 	memories memories
 
+	// stateWritten is set while the state file is being written.
+	stateWritten chan error
+
 	clock *timeLimit
 	// end gathers the invocation's end entry, and at is the unit under way.
 	end    endEntry
@@ -180,6 +183,7 @@ func (in *invocation) load() error {
 }
 
 func (in *invocation) close() {
+	_ = in.awaitStateFile() // Only an invocation that has failed already leaves a write behind.
 	in.bundle.Close()
 	if in.log != nil {
 		_ = in.log.journal.Close() // What had to be durable has been synced.

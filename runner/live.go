@@ -152,7 +152,10 @@ func (l *Live) Act(ctx context.Context, s schema.Step, secrets map[string]string
 			in.request.Confirm = append(in.request.Confirm, in.asked.StepID)
 		}
 	}
-	if problems := Check(in.dir(), in.request); len(problems) > 0 {
+	// The earlier steps are over, and their files may be gone.
+	own, alone := in.request, *in.request.Task
+	alone.Steps, own.Task, own.Confirm = []schema.Step{u.step}, &alone, nil
+	if problems := Check(in.dir(), own); len(problems) > 0 {
 		in.task.Steps = in.task.Steps[:len(in.task.Steps)-1]
 		in.request.Task.Steps, l.waiting = in.task.Steps, nil
 		return Acted{}, InvalidStep(problems[0].Message)

@@ -23,9 +23,26 @@ func (in *invocation) stateFilePath() string {
 }
 
 func (in *invocation) writeStateFile(status schema.Status) error {
-	path, log := in.stateFilePath(), in.log
-	if path == "" {
+	if err := in.startStateFile(status); err != nil {
+		return err
+	}
+	return in.awaitStateFile()
+}
+
+// awaitStateFile returns how the write that is under way, if any, has ended.
+func (in *invocation) awaitStateFile() error {
+	written := in.stateWritten
+	if in.stateWritten = nil; written == nil {
 		return nil
+	}
+	return <-written
+}
+
+// startStateFile lets the next step look for its target while the file system works.
+func (in *invocation) startStateFile(status schema.Status) error {
+	path, log := in.stateFilePath(), in.log
+	if err := in.awaitStateFile(); err != nil || path == "" {
+		return err
 	}
 	if !in.progressed && path == resolve(in.dir(), schema.DefaultStateFile) {
 		if err := makeDataFolder(filepath.Dir(path), 0o755); err != nil {
@@ -47,7 +64,10 @@ func (in *invocation) writeStateFile(status schema.Status) error {
 	if status == schema.StatusDone {
 		s.EvidenceSummary = log.evidenceSummary()
 	}
-	return s.Write(path)
+	written := make(chan error, 1)
+	in.stateWritten = written
+	go func() { written <- s.Write(path) }()
+	return nil
 }
 
 // catchUp finishes the state file of a run that was killed just after its checkpoint said done.

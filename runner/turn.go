@@ -192,7 +192,7 @@ func (in *invocation) complete(ctx context.Context, u unit, job *step.Job, resul
 		s.atStart, in.rebuilt = false, false
 	}
 	in.progressed = in.progressed || !u.setup
-	if err := in.writeStateFile(schema.StatusRunning); err != nil {
+	if err := in.startStateFile(schema.StatusRunning); err != nil {
 		return err
 	}
 	if !u.opens {

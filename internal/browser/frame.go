@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -201,51 +199,4 @@ func (w *World) refOfNode(ctx context.Context, id proto.DOMBackendNodeID) (ref i
 
 func (w *World) send(request proto.Request) *reply {
 	return w.frame.tab.context.browser.conn.send(w.session, request)
-}
-
-// Call runs a function of the page script, which js/api.js lists, and decodes what it returns.
-func (w *World) Call(ctx context.Context, name string, argument, result any) error {
-	r, err := w.evaluate(name, argument, true)
-	if err != nil {
-		return err
-	}
-	return readValue(ctx, r, result)
-}
-
-// Tell is Call without waiting. Later calls to the same document run after it.
-func (w *World) Tell(name string, argument any) {
-	_, _ = w.evaluate(name, argument, true) // Only an argument that is no JSON could fail.
-}
-
-func (w *World) evaluate(name string, argument any, byValue bool) (*reply, error) {
-	data, err := json.Marshal(argument)
-	if err != nil {
-		return nil, err
-	}
-	return w.send(proto.RuntimeEvaluate{
-		Expression:      "webworks." + name + "(" + string(data) + ")",
-		UniqueContextID: w.uniqueID,
-		ReturnByValue:   byValue,
-		AwaitPromise:    true,
-	}), nil
-}
-
-func readValue(ctx context.Context, r *reply, result any) error {
-	var answer struct {
-		Result           struct{ Value json.RawMessage }
-		ExceptionDetails *struct {
-			Text      string
-			Exception struct{ Description string }
-		}
-	}
-	if err := r.wait(ctx, &answer); err != nil {
-		return goneIfRefused(err)
-	}
-	if e := answer.ExceptionDetails; e != nil {
-		return fmt.Errorf("the page script failed: %s %s", e.Text, e.Exception.Description)
-	}
-	if result == nil || answer.Result.Value == nil {
-		return nil
-	}
-	return json.Unmarshal(answer.Result.Value, result)
 }

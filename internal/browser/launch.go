@@ -50,6 +50,8 @@ var disabledFeatures = []string{
 	"BackForwardCache", "Prerender2", "PrefetchProxy",
 	// These delay the first input after a load, or the page's reaction to input, until a frame is drawn.
 	"PaintHolding", "DeferRendererTasksAfterInput",
+	// These build a new frame for each document, and a spare process for each context that seldom uses it.
+	"RenderDocument", "SpareRendererForSitePerProcess",
 }
 
 const preferences = `{"net":{"network_prediction_options":2},"credentials_enable_service":false,

@@ -40,7 +40,7 @@ func (c *Chooser) Input(ctx context.Context) (Element, error) {
 
 // SetFiles puts local files, by their absolute paths, in a file input.
 func (e Element) SetFiles(ctx context.Context, paths []string) error {
-	r, err := e.World.evaluate("awaitFiles", e.Ref, false)
+	r, err := e.World.start(callForObject, "awaitFiles", e.Ref)
 	if err != nil {
 		return err
 	}

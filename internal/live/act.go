@@ -67,6 +67,10 @@ func (s *session) afterAct(ctx context.Context, page *step.Page, c Command, repl
 	if tab, err := page.Context.Tab(); err != nil || tab.Document().Loading != "" {
 		return err
 	}
+	if c.Step.Action == schema.ActExtract && c.Step.Target.Next == "" && reply.Outcome == schema.Done {
+		// It has changed nothing, so the page is spared an outline.
+		return s.record(ctx, page, c, seen, before)
+	}
 	now, err := s.view(ctx, page, c.Mechanism)
 	if err != nil {
 		return err
@@ -79,7 +83,7 @@ func (s *session) afterAct(ctx context.Context, page *step.Page, c Command, repl
 	if reply.Changes, reply.Note = s.changes(before, now); isEntry && strings.HasPrefix(reply.Changes, "~") && strings.Count(reply.Changes, "\n") == 1 {
 		reply.Changes = ""
 	}
-	if reply.Outcome != schema.Done || reply.Step.Status != schema.Passed {
+	if reply.Outcome != schema.Done {
 		return nil
 	}
 	return s.record(ctx, page, c, seen, now)

@@ -29,8 +29,20 @@ func only(lines, others []step.Line) (own []step.Line) {
 	return own
 }
 
+// withoutCommonEnds spares the comparison the bulk of a page, which an action seldom touches.
+func withoutCommonEnds(a, b []step.Line) (restOfA, restOfB []step.Line) {
+	for len(a) > 0 && len(b) > 0 && a[0].Equal(b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1].Equal(b[len(b)-1]) {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
 // difference spells what came (+), what changed (~) and, with removals, what went (-).
 func difference(before, after []step.Line, interactive, removals bool) (text []string) {
+	before, after = withoutCommonEnds(before, after)
 	gone := only(before, after)
 	went := map[string]bool{}
 	for _, line := range gone {

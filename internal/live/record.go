@@ -120,7 +120,7 @@ func (s *session) lasting(ctx context.Context, page *step.Page, given schema.Tar
 
 // record keeps an action that has passed.
 func (s *session) record(ctx context.Context, page *step.Page, c Command, g *sighting, now view) error {
-	if g == nil || c.Step.Action == schema.ActSnapshot || c.Step.Action == schema.ActScreenshot && c.Step.SaveAs == "" {
+	if g == nil || s.last.Step.Status != schema.Passed || c.Step.Action == schema.ActSnapshot || c.Step.Action == schema.ActScreenshot && c.Step.SaveAs == "" {
 		return nil
 	}
 	if g.late && now.sameDocument(g.before) {

@@ -124,6 +124,10 @@ func signs(before, now view, saved schema.Step) (all []*schema.Verify) {
 func ranked(lines []step.Line, other string, saved schema.Step) (fresh []step.Line) {
 	rank := map[string]int{}
 	announced := -1
+	known := map[string]bool{}
+	for name := range strings.SplitSeq(other, "\n") {
+		known[name] = true
+	}
 	for _, line := range lines {
 		if line.Depth <= announced {
 			announced = -1
@@ -132,6 +136,10 @@ func ranked(lines []step.Line, other string, saved schema.Step) (fresh []step.Li
 			announced = line.Depth
 		}
 		whole := line.Name
+		// Most lines are in both views, and cutting one is dear.
+		if known[strings.ToLower(whole)] {
+			continue
+		}
 		line.Name, _, _ = strings.Cut(steady(whole), "***")
 		if line.Name = strings.TrimSpace(line.Name); len(line.Name) > maxSign {
 			line.Name = strings.ToValidUTF8(line.Name[:max(strings.LastIndex(line.Name[:maxSign], " "), maxSign/2)], "")

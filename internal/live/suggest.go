@@ -39,7 +39,7 @@ func steady(text string) string {
 
 // spellings returns a name without its counts, and then whole.
 func spellings(name string) []string {
-	if name == "" || len(name) > 120 {
+	if name == "" || len(name) > 120 || strings.HasSuffix(name, "…") && len([]rune(name)) > 80 {
 		return nil
 	}
 	if short := steady(name); len(short) >= 3 && short != name && volatile.MatchString(name) {

@@ -19,6 +19,8 @@ type extraction struct {
 		Rows  [][]*string
 	}
 	Ambiguous []string
+	// Partly says that the list draws only the rows near its view.
+	Partly bool
 	// Places holds the place of each item, where they were asked for, and Area is what scrolls them.
 	Places []rowPlace
 	Area   scrollArea
@@ -83,6 +85,12 @@ func (a *attempt) readItems(elements []browser.Element) (items []schema.Datum, l
 		e, err := a.readIn(elements[:n], false)
 		if err != nil {
 			return nil, false, err
+		}
+		if e.Partly && a.step.Target.Next != "" {
+			return nil, false, fail(schema.VerificationFailed, "the list draws only the rows in view, so its pages would be read in part. "+
+				"Have the site show fewer rows a page, or enlarge session.viewport")
+		} else if e.Partly {
+			a.warn(`the list draws only the rows in view, and only those were read. For all of them, give the target "next": "scroll"`)
 		}
 		elements = elements[n:]
 		if len(items) == 0 {

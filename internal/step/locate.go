@@ -53,16 +53,20 @@ func (a *attempt) find(q query, need string) (located, error) {
 			Found  []found
 			Frames []frameState
 			Ready  *ready
+			Before *observation
 		}
 		request := args{"query": q, "epoch": a.job.watch.Epoch, "inScope": v.Scoped, "owners": append([]int{}, v.owners...)}
 		if _, framed := v.world.Owner(); !framed {
 			request["need"] = need
+			if need == "click" && len(a.verify.checks) > 0 && len(v.owners) == 0 {
+				request["before"] = a.observeRequest(a.verify, probe{target: browser.Element{World: v.world}}, v)
+			}
 		}
 		if err := v.world.Call(ctx, "look", request, &answer); err != nil {
 			return nil, err
 		}
 		if answer.Ready != nil {
-			l.ready = answer.Ready
+			l.ready, answer.Ready.before = answer.Ready, answer.Before
 			a.arm(v.world)
 		}
 		merge(all, v.world, answer.Found)

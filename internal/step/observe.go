@@ -50,6 +50,8 @@ type probe struct {
 	entered bool
 	// edits lets the input change what earlier steps entered.
 	edits, popup bool
+	// made is the observation of a page with no frames, where another call has brought it.
+	made *observation
 }
 
 type observation struct {
@@ -70,7 +72,9 @@ func (a *attempt) observe(c *condition, p probe) (*facts, error) {
 	}
 	whole, err := a.page.walk(a.ctx, func(ctx context.Context, v visit) ([]frameState, error) {
 		var o observation
-		if err := v.world.Call(ctx, "observe", a.observeRequest(c, p, v), &o); err != nil {
+		if p.made != nil && v.world == p.target.World {
+			o = *p.made
+		} else if err := v.world.Call(ctx, "observe", a.observeRequest(c, p, v), &o); err != nil {
 			return nil, err
 		}
 		if f == nil {
@@ -161,7 +165,7 @@ func (a *attempt) holdsAlready(t ready) (bool, error) {
 	if len(a.verify.checks) == 0 || entry && len(a.verify.checks) == 1 && own(a.verify.checks[0]) {
 		return true, nil
 	}
-	f, err := a.observe(a.verify, probe{target: t.Element})
+	f, err := a.observe(a.verify, probe{target: t.Element, made: t.before})
 	if err != nil {
 		return false, err
 	}

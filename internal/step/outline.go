@@ -3,9 +3,9 @@ package step
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"webworks/internal/browser"
@@ -85,6 +85,7 @@ func (p *Page) lines(ctx context.Context, root browser.Element, how Mechanism, r
 		return nil, err
 	}
 	mask, children := p.rules.Load().Secrets.Mask, root.World.Children(ctx)
+	lines = make([]Line, 0, len(nodes))
 	for _, n := range nodes {
 		line := Line{Depth: n.Depth, Role: n.Role, Name: mask(n.Name), Value: mask(n.Value), URL: mask(n.URL), States: n.States, Interactive: n.Interactive}
 		if n.Ref != 0 {
@@ -118,29 +119,41 @@ func outlineOf(ctx context.Context, root browser.Element, how Mechanism) (nodes 
 	return root.NativeOutline(ctx)
 }
 
+// Equal reports whether two lines say the same, at whatever depth.
+func (l Line) Equal(other Line) bool {
+	return l.Ref == other.Ref && l.Role == other.Role && l.Name == other.Name && l.Value == other.Value && l.URL == other.URL && maps.Equal(l.States, other.States)
+}
+
 // String spells the line as agents know it, without its indentation.
 func (l Line) String() string {
-	line := "- " + l.Role
+	line := append(append(make([]byte, 0, 128), "- "...), l.Role...)
 	if l.Name != "" {
-		line += fmt.Sprintf(" %q", l.Name)
+		line = strconv.AppendQuote(append(line, ' '), l.Name)
 	}
+	if len(l.States) > 0 {
+		line = append(line, l.states()...)
+	}
+	if l.Ref != "" {
+		line = append(append(append(line, " [ref="...), l.Ref...), ']')
+	}
+	if l.URL != "" {
+		line = append(strconv.AppendQuote(append(line, " [url="...), l.URL), ']')
+	}
+	if l.Value != "" {
+		line = strconv.AppendQuote(append(line, ": "...), l.Value)
+	}
+	return string(line)
+}
+
+func (l Line) states() (text string) {
 	for _, state := range slices.Sorted(maps.Keys(l.States)) {
 		switch value := l.States[state]; value {
 		case "false":
 		case "true":
-			line += " [" + state + "]"
+			text += " [" + state + "]"
 		default:
-			line += " [" + state + "=" + value + "]"
+			text += " [" + state + "=" + value + "]"
 		}
 	}
-	if l.Ref != "" {
-		line += " [ref=" + l.Ref + "]"
-	}
-	if l.URL != "" {
-		line += fmt.Sprintf(" [url=%q]", l.URL)
-	}
-	if l.Value != "" {
-		line += fmt.Sprintf(": %q", l.Value)
-	}
-	return line
+	return text
 }

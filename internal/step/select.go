@@ -42,6 +42,9 @@ type choices struct {
 }
 
 func (a *attempt) readChoices(t ready, opened bool) (c *choices, err error) {
+	if t.Choices != nil && !opened {
+		return t.Choices, nil
+	}
 	if err = t.World.Call(a.ctx, "choices", args{"ref": t.Ref, "opened": opened}, &c); err == nil && c == nil {
 		err = browser.ErrGone
 	}
@@ -85,7 +88,9 @@ func (a *attempt) chooseNative(t ready, c *choices) error {
 		indexes, a.job.chosen = append(indexes, i), append(a.job.chosen, picked{Option: c.Options[i].Option})
 	}
 	return a.send(t, func(*browser.Tab) error {
-		return t.World.Call(a.ctx, "selectNative", args{"ref": t.Ref, "indexes": indexes}, nil)
+		// The look for the evidence runs after it.
+		t.World.Tell("selectNative", args{"ref": t.Ref, "indexes": indexes})
+		return nil
 	})
 }
 

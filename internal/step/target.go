@@ -27,9 +27,13 @@ type ready struct {
 	// Shifted says that it had to be scrolled to, or has moved.
 	Shifted bool
 	Print   *selectors.Fingerprint
+	// Choices are set for a native select.
+	Choices *choices
 
 	need    string
 	located located
+	// before is the page as the call that got the target ready observed it, if it did.
+	before *observation
 }
 
 var obstacles = map[string]string{

@@ -3,7 +3,7 @@ import { liftPoint } from "./aim.js";
 import { enterBox, filledBoxes, proveBoxes } from "./boxes.js";
 import { askTracer, awaitTimers, bridge, catchUp, nextFrame, signal } from "./bridge.js";
 import { leaveFocus, readChoices, selectNative } from "./choices.js";
-import { describeAll, nearestControls, shorten } from "./describe.js";
+import { briefText, describeAll, nearestControls } from "./describe.js";
 import { bindAlias, detailsOf } from "./details.js";
 import { beginDrag, dragOutcome, dropPoint, holdPointer } from "./drag.js";
 import { exposed } from "./exposure.js";
@@ -20,18 +20,18 @@ import { prepareTarget } from "./prepare.js";
 import { elementOf, refOf } from "./refs.js";
 import { scrollArea, scrollOnward } from "./scroll.js";
 import { restoreStorage, saveStorage } from "./storage.js";
-import { visibleText } from "./text.js";
 import { duringLook, focusedElement } from "./tree.js";
 import { understand } from "./understand.js";
 import { awaitFiles, fileInput, filesTaken } from "./upload.js";
 import { wallOf } from "./wall.js";
 
 /**
- * Tries every candidate. Where they leave no doubt, the same call gets the target ready.
+ * Tries every candidate. Where they leave no doubt, the same call gets the target ready, and
+ * observes how the page stands before the input.
  * @param {{query: import("./find.js").Query, epoch: number, inScope: boolean, owners?: number[],
- *   need?: import("./prepare.js").Need}} request
+ *   need?: import("./prepare.js").Need, before?: import("./observe.js").ObserveRequest}} request
  */
-async function look({ query, epoch, inScope, owners = [], need }) {
+async function look({ query, epoch, inScope, owners = [], need, before }) {
   askTracer({ epoch, watch: true });
   const { found, frames } = duringLook(() => {
     const { found, scopes } = findAll(query, inScope);
@@ -40,7 +40,16 @@ async function look({ query, epoch, inScope, owners = [], need }) {
   const refs = new Set(found.flatMap((matches) => matches.refs));
   const [only] = refs;
   const sure = need && refs.size === 1 && !frames.some(({ reachable }) => reachable);
-  return { found, frames, only, ready: sure ? await prepareTarget({ ref: only, need }) : null };
+  if (!sure) return { found, frames };
+  const ready = await prepareTarget({ ref: only, need });
+  if (!before || "obstacle" in ready) return { found, frames, ready };
+  return { found, frames, ready, before: await observe({ ...before, target: { ...before.target, ref: ready.ref } }) };
+}
+
+/** @type {typeof prepareTarget} */
+function prepare(request) {
+  askTracer({ watch: true });
+  return prepareTarget(request);
 }
 
 /**
@@ -100,7 +109,7 @@ export function install(channel) {
 
   /** @type {any} */ (globalThis).webworks = {
     look,
-    prepare: prepareTarget,
+    prepare,
     observe,
     draft,
     fileInput,
@@ -150,6 +159,6 @@ export function install(channel) {
     learnRoles,
     bindAlias: looking(bindAlias),
     details: looking(detailsOf),
-    excerpt: looking(() => shorten(visibleText(rootOf({})), 200)),
+    excerpt: looking(() => briefText(rootOf({}), 200)),
   };
 }

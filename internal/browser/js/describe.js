@@ -3,7 +3,7 @@ import { fold } from "./match.js";
 import { nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { isInteractive, roleOf } from "./roles.js";
-import { collapse, visibleText } from "./text.js";
+import { collapse, leadingText, visibleText } from "./text.js";
 import { allElements, attrOf, closestAcross, nativeProperty, parentOf, tagOf } from "./tree.js";
 import { isReachable, isVisible } from "./visibility.js";
 
@@ -20,11 +20,20 @@ export function shorten(text, limit = 80) {
 }
 
 /**
+ * The beginning of el's visible text, at a cost that does not grow with el.
+ * @param {Element} el
+ * @param {number} [limit]
+ */
+export function briefText(el, limit = 80) {
+  return shorten(leadingText(el, 9 * limit), limit);
+}
+
+/**
  * Such as `button "Save"`.
  * @param {Element} el
  */
 export function labelOf(el) {
-  const name = shorten(nameOf(el) || visibleText(el));
+  const name = shorten(nameOf(el)) || briefText(el);
   const id = attrOf(el, "id");
   const kind = roleOf(el) || tagOf(el);
   return name ? `${kind} "${name}"` : id ? `${kind} #${id}` : kind;

@@ -1,10 +1,10 @@
 // All that is worth knowing about one element, from which Go writes selectors for it.
-import { boxOf, shorten } from "./describe.js";
+import { boxOf, briefText, shorten } from "./describe.js";
 import { HIDDEN_VALUE } from "./fields.js";
 import { labelTextsOf, nameOf } from "./names.js";
 import { elementOf } from "./refs.js";
 import { holdsPassword, roleOf } from "./roles.js";
-import { visibleText } from "./text.js";
+import { leadingText } from "./text.js";
 import { attrOf, closestAcross, nativeProperty, parentOf, tagOf } from "./tree.js";
 
 const ITEM_ROLE = /^(row|listitem|article|dialog|alertdialog|form|navigation|group)$/;
@@ -47,8 +47,8 @@ function pathTo(el) {
 }
 
 /** @param {Element | null} el */
-function briefText(el) {
-  return el ? shorten(visibleText(el)) : "";
+function neighbourText(el) {
+  return el ? briefText(el) : "";
 }
 
 /** @param {{ref: number}} request */
@@ -70,12 +70,16 @@ export function detailsOf({ ref }) {
     text: briefText(el),
     labels: labelTextsOf(el),
     attributes: Object.fromEntries(attributes),
-    before: briefText(nativeProperty(el, "previousElementSibling")),
-    after: briefText(nativeProperty(el, "nextElementSibling")),
+    before: neighbourText(nativeProperty(el, "previousElementSibling")),
+    after: neighbourText(nativeProperty(el, "nextElementSibling")),
     ancestors,
     box: boxOf(el),
     index: parent ? [...nativeProperty(parent, "children")].indexOf(el) : 0,
     path: pathTo(el),
-    item: item && { role: roleOf(item), name: shorten(nameOf(item)), lines: visibleText(item).split("\n").slice(0, 4) },
+    item: item && {
+      role: roleOf(item),
+      name: shorten(nameOf(item)),
+      lines: leadingText(item, 2000).split("\n").slice(0, 4),
+    },
   };
 }

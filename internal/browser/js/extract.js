@@ -2,7 +2,7 @@
 import { labelOf } from "./describe.js";
 import { HIDDEN_VALUE, heldValue, isField } from "./fields.js";
 import { bestMatches } from "./find.js";
-import { placesOf } from "./lists.js";
+import { isPartlyDrawn, placesOf } from "./lists.js";
 import { elementOf } from "./refs.js";
 import { holdsPassword, roleOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
@@ -123,7 +123,10 @@ export function extractAll({ refs, attribute, fields, placed }) {
   const elements = refs.map(elementOf).filter((el) => el !== null);
   if (elements.length < refs.length) return null;
   const label = labelOf(elements[0]);
-  const about = (/** @type {Element[]} */ holders) => ({ label, ...(placed && placesOf(holders)) });
+  const about = (/** @type {Element[]} */ holders) => ({
+    label,
+    ...(placed ? placesOf(holders) : { partly: isPartlyDrawn(holders) }),
+  });
   if (fields?.length) {
     /** @type {Set<string>} */
     const ambiguous = new Set();

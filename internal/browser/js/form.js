@@ -6,7 +6,7 @@ import { labelTextsOf, nameOf } from "./names.js";
 import { elementOf } from "./refs.js";
 import { checkedOf, holdsPassword, isInteractive, roleOf } from "./roles.js";
 import { visibleText } from "./text.js";
-import { allElements, attrOf, closestAcross, containsAcross, nativeProperty, parentOf, queryAll } from "./tree.js";
+import { allElements, attrOf, closestAcross, nativeProperty, parentOf, queryAll } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 const ACTIVATED_ROLE = /^(button|link|menuitem)$/;
@@ -214,8 +214,9 @@ export function resendForm({ quietly }) {
  * @param {boolean} secret
  */
 export function noteEntered(el, step, secret) {
+  const radio = roleOf(el) === "radio";
   for (const other of entered.keys()) {
-    const rivals = roleOf(el) === "radio" && roleOf(other) === "radio" && checkedOf(other) === false;
+    const rivals = radio && roleOf(other) === "radio" && checkedOf(other) === false;
     if (rivals || (!other.isConnected && !entered.get(other)?.form?.isConnected)) entered.delete(other);
   }
   entered.set(el, {
@@ -234,10 +235,11 @@ export function noteEntered(el, step, secret) {
  */
 export function acceptEdits(ref) {
   const target = elementOf(ref);
+  const aimedAt = new Set(target ? [clickedControl(target)] : []);
+  const radio = [...aimedAt].some((control) => roleOf(control) === "radio");
+  for (let up = target; up; up = parentOf(up)) aimedAt.add(up);
   for (const [el, entry] of entered) {
-    const aimedAt = target && (containsAcross(el, target) || clickedControl(target) === el);
-    const rival = target && roleOf(el) === "radio" && roleOf(clickedControl(target)) === "radio";
-    if (aimedAt || rival || (!ref && stateOf(el))) entry.value = stateOf(el);
+    if (aimedAt.has(el) || (radio && roleOf(el) === "radio") || (!ref && stateOf(el))) entry.value = stateOf(el);
   }
 }
 

@@ -1,9 +1,10 @@
 // What leads through a long list: its pager, and the places of its rows in what scrolls them.
+import { borderBoxOf } from "./clipping.js";
 import { elementOf, refOf } from "./refs.js";
 import { isDisabled, isInteractive } from "./roles.js";
 import { scrolls } from "./scroll.js";
 import { visibleText } from "./text.js";
-import { attrOf, closestAcross, containsAcross, parentOf, queryAll } from "./tree.js";
+import { allElements, attrOf, childrenOf, closestAcross, containsAcross, parentOf, queryAll, tagOf } from "./tree.js";
 
 /** A link cannot be disabled, so pages say it in a class, of the link or of the item around it. */
 const DISABLED_CLASS = /(^|[\s_-])disabled($|\s)/i;
@@ -40,6 +41,23 @@ export function pagerFacts({ ref, wasInteractive }) {
   if (looksDisabled(control)) end = "and the pager is disabled";
   else if (wasInteractive && !interactive) end = "and the pager is no longer a link";
   return { end, interactive, address: linked ? control.href : "", position: positionAround(control) };
+}
+
+/**
+ * Whether the rows fill a box that scrolls through more than a screen of nothing, as a virtual list does.
+ * @param {Element[]} rows
+ */
+export function isPartlyDrawn(rows) {
+  const around = rows.length > 2 ? parentOf(rows[rows.length >> 1]) : null;
+  const area = around && closestAcross(around, scrolls);
+  if (!area || area === document.scrollingElement || area === document.body) return false;
+  let [top, bottom] = [Infinity, -Infinity];
+  for (const el of allElements(area)) {
+    const says = childrenOf(el).some((node) => node instanceof Text && node.data.trim());
+    const box = (says || /^(img|svg|canvas|video|iframe|input)$/.test(tagOf(el))) && borderBoxOf(el);
+    if (box && box.height > 0) [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+  }
+  return bottom - top > 0.8 * area.clientHeight && area.scrollHeight - (bottom - top) > area.clientHeight;
 }
 
 /**

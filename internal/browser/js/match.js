@@ -1,10 +1,10 @@
 // Finds the elements that one candidate matches.
 import { aliasedElement } from "./details.js";
 import { facadeOf } from "./facade.js";
-import { labelsOf, labelTextsOf, nameOf } from "./names.js";
+import { labelsOf, labelTextsOf, nameOf, surelyInName } from "./names.js";
 import { isInteractive, roleOf, statesOf } from "./roles.js";
 import { collapse, visibleText } from "./text.js";
-import { elementsWithText, inPlainMarks } from "./textsearch.js";
+import { elementsWithText, inPlainMarks, squash } from "./textsearch.js";
 import { allElements, attrOf, containsAcross, elementAt, parentOf, queryAll, tagOf } from "./tree.js";
 import { isLaidOut, isReachable, isVisible } from "./visibility.js";
 
@@ -32,6 +32,19 @@ import { isLaidOut, isReachable, isVisible } from "./visibility.js";
 
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 export const LABELLED_CONTROLS = "input,select,textarea";
+
+/** The only elements that have one of the usual roles without saying so. */
+const TAGS_BY_ROLE = new Map(
+  Object.entries({
+    button: "button,input,summary",
+    checkbox: "input",
+    combobox: "input,select",
+    heading: "h1,h2,h3,h4,h5,h6",
+    link: "a,area",
+    radio: "input",
+    textbox: "input,textarea,[contenteditable]",
+  }),
+);
 
 /** @param {string} text */
 export function fold(text) {
@@ -101,6 +114,17 @@ function byText(elements, textsOf, text, candidate, presence) {
 }
 
 /**
+ * Whether el's markup alone shows that its whole name is not the squashed one. Only plain ASCII is
+ * judged, whose case no style can change beyond recognition.
+ * @param {Element} el
+ * @param {string} squashed
+ */
+function isCalledOtherwise(el, squashed) {
+  const words = surelyInName(el);
+  return squashed !== "" && /^[ -~\s]+$/.test(words) && !squashed.includes(squash(words).replace(/[:*]+$/, ""));
+}
+
+/**
  * Drops elements that match only because they hold another match, as a cell holds a button.
  * @param {Matches} matches
  */
@@ -116,9 +140,10 @@ function innermost({ elements, partial }) {
  * @param {Candidate} candidate
  * @param {Element | undefined} root
  */
-function byRole({ role, states = {} }, root) {
+function byRole({ role = "", states = {} }, root) {
   const wanted = Object.entries(states);
-  return allElements(root).filter((el) => {
+  const tags = TAGS_BY_ROLE.get(role);
+  return (tags ? queryAll(`${tags},[role]`, root) : allElements(root)).filter((el) => {
     // A person calls a search box a text box too, but not the other way round.
     const actual = roleOf(el);
     if (actual !== role && !(role === "textbox" && actual === "searchbox")) return false;
@@ -180,11 +205,18 @@ export function matchesOf(candidate, presence, root) {
   const { kind, value, name } = candidate;
   /** @type {(elements: Element[], textsOf: (el: Element) => string[], text?: string) => Matches} */
   const among = (elements, textsOf, text = value) => byText(elements, textsOf, text, candidate, presence);
-  if (kind === "role" && name !== undefined) return among(byRole(candidate, root), (el) => [nameOf(el)], name);
+  /** @type {typeof among} A name is dear, so the likely elements get the first try at a whole match. */
+  const amongNamed = (elements, textsOf, text = value) => {
+    const squashed = squash(fold(text));
+    const likely = elements.filter((el) => !isCalledOtherwise(el, squashed));
+    const first = among(likely, textsOf, text);
+    return first.partial && likely.length < elements.length ? among(elements, textsOf, text) : first;
+  };
+  if (kind === "role" && name !== undefined) return amongNamed(byRole(candidate, root), (el) => [nameOf(el)], name);
   switch (kind) {
     case "aria": {
       const named = allElements(root).filter((el) => roleOf(el) || attrOf(el, "aria-label") || tagOf(el) === "input");
-      return innermost(among(named, (el) => [nameOf(el)]));
+      return innermost(amongNamed(named, (el) => [nameOf(el)]));
     }
     case "label": {
       const labelled = queryAll(
@@ -192,7 +224,7 @@ export function matchesOf(candidate, presence, root) {
         root,
       );
       // "Email *" and "Email:" are the whole label "Email" to a person.
-      return among(labelled, (el) => labelTextsOf(el).flatMap((text) => [text, text.replace(/[\s:*]+$/, "")]));
+      return amongNamed(labelled, (el) => labelTextsOf(el).flatMap((text) => [text, text.replace(/[\s:*]+$/, "")]));
     }
     case "placeholder":
       return among(queryAll("[placeholder],[aria-placeholder],[data-placeholder]", root), (el) =>

@@ -26,6 +26,9 @@ const LABELABLE_TAGS = /^(input|select|textarea|button|meter|progress|output)$|-
 const LOOSELY_LABELLED =
   "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea";
 
+const NAMED_OTHERWISE = "[aria-label],[aria-labelledby],[role],[contenteditable]";
+const PLAINLY_NAMED = `:is(a,button,${LOOSELY_LABELLED}):not([type=file],${NAMED_OTHERWISE})`;
+
 const TYPES_WITH_PLACEHOLDER = /^(text|search|url|tel|email|password|number)$/;
 
 const CAPTION_TAG_BY_TAG = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
@@ -65,7 +68,24 @@ function findName(el) {
  */
 export function labelsOf(el) {
   if (!LABELABLE_TAGS.test(tagOf(el))) return [];
-  return oncePerLook(findLabelsByControl, Node.prototype.getRootNode.call(el)).get(el) ?? [];
+  return oncePerLook(findLabels, el);
+}
+
+/** A search for one control's labels is the cheaper until a look has asked about this many. */
+const FEW_CONTROLS = 6;
+
+function countSearches() {
+  return { made: 0 };
+}
+
+/** @param {Element} el */
+function findLabels(el) {
+  const root = /** @type {ParentNode} */ (Node.prototype.getRootNode.call(el));
+  if (oncePerLook(countSearches, root).made++ >= FEW_CONTROLS || el.closest("label")) {
+    return oncePerLook(findLabelsByControl, root).get(el) ?? [];
+  }
+  const tied = /** @type {NodeListOf<HTMLLabelElement>} */ (root.querySelectorAll(`label[for="${CSS.escape(el.id)}"]`));
+  return [...tied].filter((label) => label.control === el);
 }
 
 /** @param {Node} root */
@@ -107,6 +127,21 @@ function findLooseLabelsByField(root) {
 /** @param {Element} el */
 function holdsLabel(el) {
   return tagOf(el) === "label" || Element.prototype.querySelector.call(el, "label") !== null;
+}
+
+/**
+ * Words that any name or label of el holds, where that is plain without reading any style; else "".
+ * Styles can add to a lone text node, or change its case, but cannot take from it.
+ * @param {Element} el
+ */
+export function surelyInName(el) {
+  if (!Element.prototype.matches.call(el, PLAINLY_NAMED)) return "";
+  const labels = labelsOf(el);
+  const captioned = /^(button|a)$/.test(tagOf(el));
+  if (labels.length !== (captioned ? 0 : 1)) return "";
+  const source = captioned ? el : labels[0];
+  if (source.firstElementChild || source.shadowRoot || source.matches(NAMED_OTHERWISE)) return "";
+  return source.textContent ?? "";
 }
 
 /**

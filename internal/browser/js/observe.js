@@ -84,11 +84,10 @@ export async function observe({ react, edited, texts = [], queries = [], target,
   if (react) {
     disarmGuard();
     await catchUp();
-    askTracer({});
-    reportQuietChange();
-    if (edited !== undefined) acceptEdits(edited);
   }
   const work = askTracer({ watch: true });
+  if (react) reportQuietChange();
+  if (react && edited !== undefined) duringLook(() => acceptEdits(edited));
   const arrival = /** @type {PerformanceNavigationTiming | undefined} */ (
     performance.getEntriesByType("navigation")[0]
   );

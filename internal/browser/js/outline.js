@@ -121,7 +121,10 @@ function outlineElement(draft, el, owner) {
 
   for (const child of childrenOf(el)) {
     if (child instanceof Element) outlineElement(draft, child, node ?? owner);
-    else if (child instanceof Text && (child.data.trim() === "" || isTextVisible(child))) draft.run += child.data;
+    else if (child instanceof Text) {
+      const { data } = child;
+      if (data.trim() === "" || isTextVisible(child, el)) draft.run += data;
+    }
   }
   if (breaks) endTextRun(draft, node ?? owner);
   const takesText = node && !node.name && (node.role === "generic" || ROLES_SHOWN_BY_CONTENT.has(node.role));

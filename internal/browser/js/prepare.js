@@ -1,7 +1,7 @@
 // Gets a target ready for input, or says what stands in the way.
 import { aimAt, bringIntoView, coverLabel, isAnimating } from "./aim.js";
 import { askTracer, bridge, nextFrame } from "./bridge.js";
-import { choiceOf, openerOf } from "./choices.js";
+import { choiceOf, openerOf, readChoices } from "./choices.js";
 import { labelOf } from "./describe.js";
 import { facadeOf, isKeySink, surfaceOf } from "./facade.js";
 import { fieldKind, fieldOf, heldValue, isField, selectContent, toggleOf } from "./fields.js";
@@ -62,12 +62,14 @@ function leaveField(target, cover) {
  * @returns {Promise<Obstacle | {point: import("./aim.js").Point, hit: Element}>}
  */
 async function reach(el) {
-  const label = standIn(el);
-  const drawn = facadeOf(el)?.widget ?? (isLaidOut(el) ? el : (label ?? el));
+  const { label, drawn } = duringLook(() => {
+    const label = standIn(el);
+    return { label, drawn: facadeOf(el)?.widget ?? (isLaidOut(el) ? el : (label ?? el)) };
+  });
   if (isAnimating(drawn)) return { obstacle: "moving" };
   let aim = aimAt(drawn);
   if (!aim.point && label && label !== drawn) aim = { cover: aim.cover, ...aimAt(label) };
-  if (aim.point && (bridge.scrolled || askTracer({ watch: true }).lively)) {
+  if (aim.point && (bridge.scrolled || bridge.work.lively)) {
     const before = aim.point;
     await nextFrame();
     if (!drawn.isConnected) return { obstacle: "gone" };
@@ -147,11 +149,18 @@ async function preparePointer(el, need) {
   const { point, hit } = reached;
   if (need !== "reach" && need !== "drop")
     armGuard(containsAcross(el, hit) ? el : aimed, need === "hover" ? "hover" : "pointer");
-  const facts = need === "click" ? { control: controlFacts(hit, "click"), popup: isInPopup(el) } : {};
+  const facts = duringLook(() => {
+    if (need === "click") return { control: controlFacts(hit, "click"), popup: isInPopup(el) };
+    const native = need === "reach" && control instanceof HTMLSelectElement && !facadeOf(control);
+    return native ? { choices: readChoices({ ref: refOf(el), opened: false }) } : {};
+  });
   return { ref: refOf(toggle ?? el), hit: refOf(hit), point, checked, ...facts };
 }
 
-/** @param {{ref: number, need: Need}} request */
+/**
+ * The tracer must have been asked in the same task.
+ * @param {{ref: number, need: Need}} request
+ */
 export async function prepareTarget({ ref, need }) {
   const el = elementOf(ref);
   if (!el) return { ref, obstacle: "gone" };

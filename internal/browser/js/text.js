@@ -35,7 +35,7 @@ export function buttonCaptionOf(input) {
 
 /**
  * Text under construction. A gap is written only once more text follows it.
- * @typedef {{parts: string[], gap: "" | " " | "\n", lineStart: boolean, spoken?: boolean}} TextDraft
+ * @typedef {{parts: string[], gap: "" | " " | "\n", lineStart: boolean, spoken?: boolean, room: number}} TextDraft
  */
 
 /**
@@ -44,8 +44,17 @@ export function buttonCaptionOf(input) {
  * @returns {string}
  */
 export function visibleText(root) {
+  return leadingText(root, Infinity);
+}
+
+/**
+ * As visibleText, but it may stop once it has this many characters.
+ * @param {Element} root
+ * @param {number} room
+ */
+export function leadingText(root, room) {
   /** @type {TextDraft} */
-  const draft = { parts: [], gap: "", lineStart: true };
+  const draft = { parts: [], gap: "", lineStart: true, room };
   duringLook(() => draftElement(draft, root));
   return draft.parts.join("").trim();
 }
@@ -56,7 +65,7 @@ export function visibleText(root) {
  */
 export function spokenText(root) {
   /** @type {TextDraft} */
-  const draft = { parts: [], gap: "", lineStart: true, spoken: true };
+  const draft = { parts: [], gap: "", lineStart: true, spoken: true, room: Infinity };
   duringLook(() => draftElement(draft, root));
   return draft.parts.join("").replaceAll("\u200b", "").trim();
 }
@@ -69,6 +78,7 @@ function draftWords(draft, text) {
   if (text === "") return;
   draft.parts.push(draft.lineStart ? text : draft.gap + text);
   draft.gap = "";
+  draft.room -= text.length;
   draft.lineStart = text.endsWith("\n");
 }
 
@@ -95,6 +105,7 @@ function draftElement(draft, el) {
     draft.gap ||= " ";
   } else {
     for (const child of childrenOf(el)) {
+      if (draft.room < 0) break;
       if (child instanceof Text) draftTextNode(draft, child, el, style);
       else if (child instanceof Element) draftElement(draft, child);
     }
@@ -128,7 +139,7 @@ function shownCaptions(control) {
 function draftTextNode(draft, node, parent, style) {
   const text = node.data;
   const blank = !/\S/.test(text);
-  if (text === "" || (!blank && !isTextVisible(node))) return;
+  if (text === "" || (!blank && !isTextVisible(node, parent))) return;
   const mode = /[^\S ]| {2}|^ | $/.test(text) ? style.getPropertyValue("white-space-collapse") : "collapse";
   if (mode === "collapse" || (blank && !isVisible(parent))) {
     if (/^\s/.test(text)) draft.gap ||= " ";

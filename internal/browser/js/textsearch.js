@@ -1,9 +1,11 @@
 // Finds text in linear time: the cheap raw text rules subtrees out before any style is read.
 import { buttonCaptionOf } from "./text.js";
-import { childrenOf, tagOf } from "./tree.js";
+import { allRoots, childrenOf, nativeProperty, oncePerLook, parentOf, queryAll, tagOf } from "./tree.js";
 
 const NEVER_TEXT = new Set(["script", "style", "noscript", "template", "head", "textarea"]);
 const SPACING = /[\s\u00ad\u200b\u200e\u200f\u2060]+/g;
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 const PLAIN_MARKS = new Map(Object.entries({ "‘": "'", "’": "'", "“": '"', "”": '"', "…": "..." }));
 
@@ -16,9 +18,22 @@ export function inPlainMarks(text) {
 }
 
 /** @param {string} text */
-function squash(text) {
+export function squash(text) {
+  if (!BEYOND_ASCII.test(text)) return text.replace(SPACING, "").toLowerCase();
   // A final sigma's lower case depends on what follows it, which may be in another node.
   return inPlainMarks(text).replace(SPACING, "").toLowerCase().replaceAll("ς", "σ");
+}
+
+/** The elements whose `textContent` holds what is not their text, or lacks what is. */
+function findIrregular() {
+  const odd = queryAll(`${[...NEVER_TEXT]},slot,input:is([type=submit i],[type=reset i],[type=button i])`);
+  const hosts = allRoots().map(parentOf);
+  /** @type {Set<Element>} */
+  const irregular = new Set();
+  for (const el of [...odd, ...hosts]) {
+    for (let up = el; up && !irregular.has(up); up = parentOf(up)) irregular.add(up);
+  }
+  return irregular;
 }
 
 /**
@@ -35,6 +50,10 @@ export function elementsWithText(text, normalise, textOf, root = document.body ?
   /** @type {Element[]} */
   const found = [];
   if (!root || !needle) return found;
+  const irregular = oncePerLook(findIrregular, document);
+  /** @param {string} raw */
+  const edgesOf = (raw) =>
+    raw.length > 4 * needle.length ? `${raw.slice(0, needle.length)}\0${raw.slice(-needle.length)}` : raw;
 
   /**
    * Returns as much of el's raw text as a match that crosses its edges could need.
@@ -43,6 +62,10 @@ export function elementsWithText(text, normalise, textOf, root = document.body ?
    */
   const visit = (el) => {
     if (NEVER_TEXT.has(tagOf(el))) return "";
+    if (!irregular.has(el)) {
+      const whole = squash(nativeProperty(el, "textContent") ?? "");
+      if (!whole.includes(needle)) return edgesOf(whole);
+    }
     const before = found.length;
     let raw = el instanceof HTMLInputElement ? squash(buttonCaptionOf(el) ?? "") : "";
     for (const child of childrenOf(el)) {
@@ -60,7 +83,7 @@ export function elementsWithText(text, normalise, textOf, root = document.body ?
       // The same letters in another case or spacing: no ancestor need look at them again.
       return raw.includes(needle) ? "\0" : raw;
     }
-    return raw.length > 4 * needle.length ? `${raw.slice(0, needle.length)}\0${raw.slice(-needle.length)}` : raw;
+    return edgesOf(raw);
   };
   visit(root);
   return found;

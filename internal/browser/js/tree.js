@@ -1,7 +1,11 @@
 // The flat tree (the page as drawn, across open shadow roots and slots) and the cache of one look.
 
-/** @type {Map<unknown, Map<unknown, unknown>> | null} */
+/** @type {Map<unknown, unknown[]> | null} For each key, the functions that were given it, each followed by its result. */
 let lookCaches = null;
+/** @type {unknown} */
+let lastKey;
+/** @type {unknown[] | undefined} */
+let lastFacts;
 
 /**
  * Runs fn with the caches on. fn must be synchronous, and must not change or scroll the page.
@@ -16,6 +20,8 @@ export function duringLook(fn) {
     return fn();
   } finally {
     lookCaches = null;
+    lastKey = undefined;
+    lastFacts = undefined;
   }
 }
 
@@ -29,17 +35,22 @@ export function duringLook(fn) {
  */
 export function oncePerLook(compute, key) {
   if (!lookCaches) return duringLook(() => compute(key));
-  let cache = lookCaches.get(compute);
-  if (!cache) {
-    cache = new Map();
-    lookCaches.set(compute, cache);
+  // A walk asks many things of one element in a row.
+  if (key !== lastKey || !lastFacts) {
+    lastKey = key;
+    lastFacts = lookCaches.get(key);
+    if (!lastFacts) {
+      lastFacts = [];
+      lookCaches.set(key, lastFacts);
+    }
   }
-  let value = cache.get(key);
-  if (value === undefined) {
-    value = compute(key);
-    cache.set(key, value);
+  const facts = lastFacts;
+  for (let i = 0; i < facts.length; i += 2) {
+    if (facts[i] === compute) return /** @type {V} */ (facts[i + 1]);
   }
-  return /** @type {V} */ (value);
+  const value = compute(key);
+  facts.push(compute, value);
+  return value;
 }
 
 /**
@@ -70,7 +81,12 @@ export function tagOf(el) {
  * @param {string} name
  */
 export function attrOf(el, name) {
-  return Element.prototype.getAttribute.call(el, name);
+  return lookCaches && !oncePerLook(hasAnyAttribute, el) ? null : Element.prototype.getAttribute.call(el, name);
+}
+
+/** @param {Element} el */
+function hasAnyAttribute(el) {
+  return Element.prototype.hasAttributes.call(el);
 }
 
 /**
@@ -79,6 +95,11 @@ export function attrOf(el, name) {
  * @returns {Element | null}
  */
 export function parentOf(node) {
+  return lookCaches ? oncePerLook(findParent, node) : findParent(node);
+}
+
+/** @param {Node} node */
+function findParent(node) {
   if (node instanceof ShadowRoot) return node.host;
   const parent =
     node instanceof HTMLFormElement

@@ -56,10 +56,10 @@ export function isLaidOut(el) {
 /**
  * Whether a person could see the text node after scrolling.
  * @param {Text} node
+ * @param {Element} parent Its parent in the flat tree.
  */
-export function isTextVisible(node) {
-  const parent = parentOf(node);
-  return parent !== null && !isVeiled(parent) && isTextLaidOut(node, parent);
+export function isTextVisible(node, parent) {
+  return !isVeiled(parent) && isTextLaidOut(node, parent);
 }
 
 /**

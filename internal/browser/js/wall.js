@@ -3,7 +3,7 @@
 import { borderBoxOf } from "./clipping.js";
 import { nameOf } from "./names.js";
 import { holdsPassword } from "./roles.js";
-import { visibleText } from "./text.js";
+import { leadingText, visibleText } from "./text.js";
 import { attrOf, closestAcross, containsAcross, duringLook, parentOf, queryAll, tagOf } from "./tree.js";
 import { isReachable, isVisible, topModal } from "./visibility.js";
 
@@ -51,7 +51,7 @@ export function wallOf() {
 /** @param {Element} scope */
 function wallWithin(scope) {
   const small = queryAll("*", scope).length <= WALL_MAX_ELEMENTS;
-  const text = small ? visibleText(scope) : null;
+  const text = small ? leadingText(scope, 2 * WALL_MAX_TEXT) : null;
   const headings = firstVisible("h1, h2, h3, legend, [role=heading]", scope, 3).map(visibleText);
   /** @type {WallScene} */
   const scene = {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 )
 
@@ -33,7 +34,9 @@ func compareActs(ctx context.Context, b *bench) error {
 			return time.Since(start) / liveSteps, s.close()
 		}}, liveSteps)
 	}
-	err := b.race(ctx, "An action, a process a command", contender{"webworks", acts(webworksCommands)}, contender{"agent-browser", acts(agentBrowserCommands)})
+	err := b.race(ctx, "An action, a process a command", contender{"webworks", acts(webworksCommands)},
+		contender{"agent-browser, its npm command", acts(agentBrowserCommands(true))},
+		contender{"agent-browser, its native program", acts(agentBrowserCommands(false))})
 	if err != nil {
 		return err
 	}
@@ -52,11 +55,20 @@ func webworksCommands(b *bench, w *workspace, url string) (liveSession, error) {
 	return liveSession{take, func() error { return run("close") }}, run("open", url)
 }
 
-func agentBrowserCommands(b *bench, w *workspace, url string) (liveSession, error) {
+func agentBrowserCommands(launcher bool) func(*bench, *workspace, string) (liveSession, error) {
+	return func(b *bench, w *workspace, url string) (liveSession, error) {
+		return openAgentBrowser(b, w, url, launcher)
+	}
+}
+
+func openAgentBrowser(b *bench, w *workspace, url string, launcher bool) (liveSession, error) {
 	run := func(args ...string) (object, error) {
 		c, err := agentBrowser(b, w, append([]string{"--json"}, args...)...)
 		if err != nil {
 			return nil, err
+		}
+		if launcher {
+			c.args[0] = filepath.Join(b.dir, "node_modules", ".bin", "agent-browser")
 		}
 		var answer struct{ Data object }
 		_, output, err := w.time(c)

@@ -43,6 +43,24 @@ func TestSelectorKinds(t *testing.T) {
 	s.WantLog(t, want...)
 }
 
+// A search looks first where the markup has the name. A rival that has it only as drawn still counts.
+func TestRivalsByDrawnName(t *testing.T) {
+	const plain = `<button>Save all</button><label for=a>Street:</label><input id=a>`
+	var examples []example
+	for name, c := range map[string][2]string{
+		"generated words":  {`<style>b + *::after { content: " all" }</style><b></b><button>Save</button>`, `role=button[name="Save all"]`},
+		"a hidden part":    {`<button>Save <i hidden>not</i> all</button>`, `role=button[name="Save all"]`},
+		"an ARIA label":    {`<button aria-label="Save all">Go</button>`, `role=button[name="Save all"]`},
+		"a hidden label":   {`<label for=b hidden>Other</label><input id=b type=button value="Save all">`, `role=button[name="Save all"]`},
+		"another case":     {`<label for=b style="text-transform:uppercase">Straße</label><input id=b><label for=c>Strasse</label><input id=c>`, "label=STRASSE"},
+		"a required mark":  {`<label for=b>Street *</label><input id=b>`, "label=Street"},
+		"a wrapping label": {`<label>Street <input></label>`, "label=Street"},
+	} {
+		examples = append(examples, example{name: name, page: plain + c[0], steps: on("click", c[1], `"timeout_ms": 300`), blocker: schema.SelectorCollision})
+	}
+	run(t, examples)
+}
+
 func TestOrderAndNarrowing(t *testing.T) {
 	const page = told + `<button data-is=role>Open</button><b data-is=id id=open>1</b><b data-is=title title=Tip>2</b><i data-is=xpath>3</i><u data-is=text>Words</u>
 		<p id=ada>Ada <button data-is=ada>Edit</button></p><p id=bo>Bo <button data-is=bo class=last>Edit</button></p><button>Edit all</button>`

@@ -175,6 +175,15 @@ func TestScrolledLists(t *testing.T) {
 			start(t, onePage(t, c.page+"</script>"), c.steps).wantList(c.want).wantWarning("")
 		})
 	}
+	t.Run("not scrolled", func(t *testing.T) {
+		t.Parallel()
+		start(t, onePage(t, recycled+"</script>"), `{'action': 'extract', 'target': {'selector': 'css=.row'}}`).wantList(series(12, func(int) any { return 0 })).wantWarning("only the rows in view")
+	})
+	t.Run("with a pager", func(t *testing.T) {
+		t.Parallel()
+		s := onePage(t, recycled+"</script><button disabled>Next</button>")
+		start(t, s, `{'action': 'extract', 'timeout_ms': 500, 'target': {'selector': 'css=.row', 'next': 'text=Next'}}`).wantBlocked(schema.VerificationFailed)
+	})
 	t.Run("a batch is refused", func(t *testing.T) {
 		t.Parallel()
 		s := onePage(t, endless+`const load = () => fetch("/missing")</script>`)
