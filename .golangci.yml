@@ -52,6 +52,14 @@ linters:
           deny:
             - pkg: github.com/go-rod/rod
               desc: only internal/browser speaks to the browser
+        fleet:
+          list-mode: lax
+          files: ["!**/internal/fleet/**", "!**/internal/cli/fleetcli/**", "!${config-path}/cmd/webworks-fleet/**"]
+          deny:
+            - pkg: go.temporal.io
+              desc: webworks itself links none of the fleet
+            - pkg: webworks/internal/fleet
+              desc: webworks itself links none of the fleet
         development:
           list-mode: lax
           files: ["!$test", "!**/internal/dev/**"]

@@ -17,6 +17,19 @@ tasks:
     cmds:
       - go build -trimpath -o bin/webworks ./cmd/webworks
 
+  build:fleet:
+    desc: Build bin/webworks-fleet
+    env: { CGO_ENABLED: "0" }
+    cmds:
+      - go build -trimpath -o bin/webworks-fleet ./cmd/webworks-fleet
+
+  fleet:
+    desc: Run a Temporal development server and two workers, until Ctrl-C
+    deps: [build:fleet, browser]
+    cmds:
+      - internal/dev/scripts/tool.sh temporal
+      - go run ./internal/dev/fleet {{.CLI_ARGS}}
+
   demo:
     desc: Place an order in a small local shop
     deps: [build, browser]
@@ -43,11 +56,12 @@ tasks:
       - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
 
   soak:
-    desc: "Run the tests of batches, the watcher and each at full size, or one: ./task soak -- -run Memory"
+    desc: "Run the tests of batches, the watcher, the fleet and each at full size, or one: ./task soak -- -run Memory"
     env: { WEBWORKS_SOAK: "1" }
     cmds:
       - task: browser
-      - go test -v -p 1 -parallel 1 -count 1 -timeout 2h -run AtSize ./internal/rows ./internal/watch ./templates {{.CLI_ARGS}}
+      - task: apps
+      - go test -v -p 1 -parallel 1 -count 1 -timeout 2h -run AtSize ./internal/rows ./internal/watch ./internal/fleet ./templates {{.CLI_ARGS}}
 
   lint:
     desc: Run the linters
@@ -105,6 +119,7 @@ tasks:
       - task: npm:bench
       - task: apps
       - task: build
+      - task: build:fleet
       - go run ./internal/dev/bench -binary bin/webworks {{.CLI_ARGS}}
 
   chaos:
@@ -130,10 +145,11 @@ tasks:
       - internal/dev/scripts/python.sh
 
   apps:
-    desc: Install Gitea and Django, which the tests drive
+    desc: Install Gitea, Django and Temporal, which the tests use
     cmds:
       - internal/dev/scripts/system.sh git
       - internal/dev/scripts/tool.sh gitea
+      - internal/dev/scripts/tool.sh temporal
       - internal/dev/scripts/system.sh django
 
   npm:

@@ -156,6 +156,9 @@ func (f *file) closeHandle() (err error) {
 	return err
 }
 
+// Held has nothing to ask: the lock ends only with its process.
+func (f *file) Held() error { return nil }
+
 func (f *file) Close() error { return errors.Join(f.closeHandle(), f.lock.Close()) }
 
 func syncFolder(path string) error {

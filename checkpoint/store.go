@@ -25,6 +25,9 @@ type Journal interface {
 	Append(record []byte, durable bool) error
 	// Replace swaps all records for others, at once. With durable, as for Append.
 	Replace(records [][]byte, durable bool) error
+	// Held fails where the journal has been taken over, as a store may let happen to an owner that
+	// seemed dead. It is asked at the last moment before each side effect and write.
+	Held() error
 	// Close gives up ownership.
 	Close() error
 }

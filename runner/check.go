@@ -37,7 +37,7 @@ func Check(dir string, request Request) []schema.Problem {
 	}
 	// A path that holds anything but a variable is known only once the run is under way.
 	checkFile := func(at, written string) {
-		path, err := schema.Expand(written, request.lookUpVariable)
+		path, err := schema.Expand(written, request.Variable)
 		if err != nil || path == "" {
 			return
 		}
@@ -48,7 +48,7 @@ func Check(dir string, request Request) []schema.Problem {
 	checkFile("session.storage_state", task.Session.StorageState)
 	checkFile("session.trust_cert", task.Session.TrustCert)
 	var saved []string
-	for at, s := range allSteps(task) {
+	for at, s := range task.AllSteps() {
 		saved = append(saved, s.SaveAs)
 		for _, path := range s.Value {
 			if s.Action == schema.ActUpload && !slices.Contains(saved, path) {
@@ -61,7 +61,7 @@ func Check(dir string, request Request) []schema.Problem {
 
 // CheckTask finds what is wrong with a task beyond its format.
 func CheckTask(task *schema.Task) (problems []schema.Problem) {
-	for at, s := range allSteps(task) {
+	for at, s := range task.AllSteps() {
 		if s.Action == schema.ActPress && !strings.Contains(s.Target.Key, "${") {
 			if err := step.CheckKey(s.Target.Key); err != nil {
 				problems = append(problems, task.Problem(at+".target.key", err.Error()))
@@ -81,7 +81,7 @@ func checkFlags(request Request) (problems []schema.Problem) {
 	oneOf("--profile", string(request.Profile), "profile", profiles)
 	oneOf("--capture", request.Capture, "capture mode", captures)
 	var ids []string
-	for _, s := range allSteps(request.Task) {
+	for _, s := range request.Task.AllSteps() {
 		ids = append(ids, s.ID)
 	}
 	for _, id := range request.Confirm {
@@ -90,23 +90,6 @@ func checkFlags(request Request) (problems []schema.Problem) {
 		}
 	}
 	return problems
-}
-
-// allSteps yields every step of the task, nested ones too, with its JSON path.
-func allSteps(task *schema.Task) func(yield func(string, schema.Step) bool) {
-	return func(yield func(string, schema.Step) bool) {
-		var visit func(path string, steps []schema.Step) bool
-		visit = func(path string, steps []schema.Step) bool {
-			for i, s := range steps {
-				at := fmt.Sprintf("%s[%d]", path, i)
-				if !yield(at, s) || len(s.Steps) > 0 && !visit(at+".steps", s.Steps) {
-					return false
-				}
-			}
-			return true
-		}
-		_ = visit("setup", task.Setup) && visit("interruptions", task.Interruptions) && visit("steps", task.Steps)
-	}
 }
 
 func resolve(dir, path string) string {
@@ -154,8 +137,8 @@ func checkWritable(what, path string) error {
 // checkOutputs fails before anything is done whose result could not be kept.
 func (in *invocation) checkOutputs() error {
 	outputs := [][2]string{{"output.save_to", in.task.Output.SaveTo}, {"the state file", in.stateFilePath()}}
-	for _, s := range allSteps(in.task) {
-		if path, err := schema.Expand(s.SaveAs, in.request.lookUpVariable); err == nil && !strings.HasSuffix(path, "/") {
+	for _, s := range in.task.AllSteps() {
+		if path, err := schema.Expand(s.SaveAs, in.request.Variable); err == nil && !strings.HasSuffix(path, "/") {
 			outputs = append(outputs, [2]string{"the save_as of step " + s.ID, path})
 		}
 	}

@@ -50,7 +50,7 @@ func checkConfined(dir string, request Request) (problems []schema.Problem) {
 	}
 	task := request.Task
 	files, addresses := settingFiles(task), [][2]string{{"start_url", task.StartURL}}
-	for at, s := range allSteps(task) {
+	for at, s := range task.AllSteps() {
 		for _, file := range stepFiles(s) {
 			files = append(files, [2]string{at + "." + file[0], file[1]})
 		}
@@ -59,14 +59,14 @@ func checkConfined(dir string, request Request) (problems []schema.Problem) {
 		}
 	}
 	for _, file := range files {
-		if path, err := schema.Expand(file[1], request.lookUpVariable); err == nil {
+		if path, err := schema.Expand(file[1], request.Variable); err == nil {
 			if err := inBounds(dir, path, ""); err != nil {
 				problems = append(problems, task.Problem(file[0], err.Error()))
 			}
 		}
 	}
 	for _, written := range addresses {
-		address, err := schema.Expand(written[1], request.lookUpVariable)
+		address, err := schema.Expand(written[1], request.Variable)
 		end := strings.IndexAny(address, ":/?#")
 		if absolute := end > 0 && address[end] == ':'; err == nil && absolute && !safety.NewAllowlist(wholeWeb).Allows(address) {
 			problems = append(problems, task.Problem(written[0], "this task may open only http and https addresses"))

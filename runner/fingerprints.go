@@ -42,7 +42,7 @@ type remembered struct {
 }
 
 func (in *invocation) fingerprintPath() string {
-	return filepath.Join(in.dir(), DataFolder, "fingerprints", hashOf(in.task.TaskID)+".json")
+	return filepath.Join(in.runner.config.Dir, DataFolder, "fingerprints", hashOf(in.task.TaskID)+".json")
 }
 
 func readFingerprints(path string) (map[string]remembered, error) {

@@ -162,7 +162,7 @@ func (in *invocation) leavePage(ctx context.Context, b *block, e *entry) (waits 
 			in.note("the login was not stored: %v", err)
 		}
 	}
-	kept := in.task.Session.ReuseBrowserContext && in.task.Mode != schema.QA
+	kept := in.task.Session.ReuseBrowserContext && in.task.Mode != schema.QA && !in.runner.config.CloseBlocked
 	return kept && (b != nil || end.Outcome == schema.Interrupted)
 }
 

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,7 +78,7 @@ type invocation struct {
 	access browser.Access
 }
 
-func (in *invocation) dir() string { return in.runner.config.Dir }
+func (in *invocation) dir() string { return cmp.Or(in.request.Dir, in.runner.config.Dir) }
 
 // note tells the caller at once, and keeps the text as a warning of the result.
 func (in *invocation) note(format string, arguments ...any) {
@@ -91,7 +92,7 @@ func (in *invocation) note(format string, arguments ...any) {
 // open takes the run over, and decides whether it goes on, starts anew or must not run.
 func (in *invocation) open(ctx context.Context) error {
 	if in.request.Resume && in.request.Key == "" {
-		if err := Recall(in.dir(), &in.request); err != nil {
+		if err := Recall(in.runner.config.Dir, &in.request); err != nil {
 			return err
 		}
 	}
@@ -165,7 +166,7 @@ func (in *invocation) load() error {
 		return err
 	}
 	typed := map[string]bool{}
-	for _, s := range allSteps(in.task) {
+	for _, s := range in.task.AllSteps() {
 		typed[s.ID] = looksLikePassword(s)
 	}
 	for _, e := range entries {

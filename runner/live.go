@@ -51,6 +51,7 @@ type forgetful struct{}
 func (forgetful) Load() ([][]byte, error)      { return nil, nil }
 func (forgetful) Append([]byte, bool) error    { return nil }
 func (forgetful) Replace([][]byte, bool) error { return nil }
+func (forgetful) Held() error                  { return nil }
 func (forgetful) Close() error                 { return nil }
 
 // Open opens the start page of the request's task, whose steps are ignored. The Live is nil where

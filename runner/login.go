@@ -37,7 +37,7 @@ func (in *invocation) loginPath() string {
 	if name == "" {
 		return ""
 	}
-	return loginFile(in.dir(), name)
+	return loginFile(in.runner.config.Dir, name)
 }
 
 func loginFile(dir, name string) string {

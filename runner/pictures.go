@@ -29,7 +29,7 @@ func (v *veil) cover(address string) {
 func (in *invocation) recallVeil() {
 	v, log, sensitive := &in.record.veil, in.log, map[string]bool{}
 	v.addresses = map[string]bool{}
-	for _, s := range allSteps(in.task) {
+	for _, s := range in.task.AllSteps() {
 		sensitive[s.ID] = sensitive[s.ID] || s.Sensitive
 	}
 	for _, done := range log.steps {

@@ -46,7 +46,8 @@ func (r Request) variable(name string) (string, bool) {
 	return value, set
 }
 
-func (r Request) lookUpVariable(ref schema.Ref) (string, error) {
+// Variable is the schema.Lookup of what is known before a run: it fails for all but a variable that is set.
+func (r Request) Variable(ref schema.Ref) (string, error) {
 	if value, set := r.variable(ref.Name); set && ref.Kind == "var" {
 		return value, nil
 	}
@@ -72,7 +73,7 @@ func (in *invocation) lookUp(u unit) schema.Lookup {
 		case "data", "item":
 			return in.lookUpData(u, ref)
 		}
-		return in.request.lookUpVariable(ref)
+		return in.request.Variable(ref)
 	}
 }
 
@@ -160,13 +161,13 @@ func (in *invocation) learnSecrets(typed map[string]bool) {
 	for _, name := range slices.Sorted(maps.Keys(s.secrets)) {
 		s.masker.Add(name, s.secrets[name])
 	}
-	for _, one := range allSteps(in.task) {
+	for _, one := range in.task.AllSteps() {
 		s.masker.KeepKeys(one.ID)
 		for _, field := range one.Target.Fields {
 			s.masker.KeepKeys(field.Name)
 		}
 		if typed[one.ID] {
-			if value, err := schema.Expand(one.Value.Text(), in.request.lookUpVariable); err == nil {
+			if value, err := schema.Expand(one.Value.Text(), in.request.Variable); err == nil {
 				s.masker.Add(step.PasswordName(one.ID), value)
 			}
 		}
@@ -193,7 +194,7 @@ func (in *invocation) stepHash(s schema.Step) string {
 	s.Notes, s.TimeoutMS, s.Steps = "", 0, nil
 	var values []string
 	for _, ref := range s.Refs() {
-		if value, err := in.request.lookUpVariable(ref); err == nil && !passwordName.MatchString(ref.Name) {
+		if value, err := in.request.Variable(ref); err == nil && !passwordName.MatchString(ref.Name) {
 			values = append(values, value)
 		}
 	}

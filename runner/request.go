@@ -15,6 +15,9 @@ type Request struct {
 	Secrets map[string]string
 	Machine Machine
 
+	// Dir, if set, takes the place of the Runner's for the task's files and the bundle. Logins and fingerprints stay shared.
+	Dir string
+
 	// Resume goes on with the task's latest run, and never starts a new one after a finished one.
 	Resume bool
 	// Key names the checkpoint. Empty, it follows from the task's id and the variables.

@@ -30,6 +30,8 @@ type Config struct {
 	Store checkpoint.Store
 	// Scratch is the folder for browsers' temporary profiles; empty means the system's.
 	Scratch string
+	// CloseBlocked closes the tab of a run that blocks, where its resume is likely to go to another Runner.
+	CloseBlocked bool
 	// OnIdle, if set, is called when a waiting run's tab was closed and no other waits.
 	OnIdle func()
 }

@@ -43,7 +43,7 @@ func PasswordVariables(dir string, request Request) (names []string) {
 			names = append(names, ref.Name)
 		}
 	}
-	for _, s := range allSteps(request.Task) {
+	for _, s := range request.Task.AllSteps() {
 		for _, ref := range s.Refs() {
 			if ref.Kind == "var" && (typed[s.ID] || looksLikePassword(s) || s.Sensitive) {
 				names = append(names, ref.Name)

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // textKind says how a value is put into a text.
 type textKind int
@@ -149,7 +152,14 @@ func (t *Task) visitSettings(f visitor) *Task {
 	return t
 }
 
-// eachStep calls f for every step of a task, nested ones too.
+// AllSteps yields every step with its JSON path: those of setup and interruptions, and nested ones too.
+func (t *Task) AllSteps() iter.Seq2[string, Step] {
+	return func(yield func(string, Step) bool) {
+		more := true
+		t.eachStep(func(path string, s *Step) { more = more && yield(path, *s) })
+	}
+}
+
 func (t *Task) eachStep(f func(path string, s *Step)) {
 	var walk func(path string, steps []Step)
 	walk = func(path string, steps []Step) {

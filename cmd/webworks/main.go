@@ -5,8 +5,9 @@ import (
 	"os"
 
 	"webworks/internal/cli"
+	"webworks/internal/cli/shell"
 )
 
 func main() {
-	os.Exit(cli.Main(cli.UntilSignal(), os.Args, cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	os.Exit(shell.Main(cli.App))
 }

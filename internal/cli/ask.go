@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/report"
 	"webworks/runner"
 	"webworks/schema"
@@ -16,7 +17,7 @@ import (
 // makes the request one that goes on, and reports true.
 func (p *program) ask(result *schema.Result, request *runner.Request) bool {
 	b := result.Blocker
-	if b == nil || p.json || !isTerminal(p.In) || !isTerminal(p.Err) || p.ctx.Err() != nil {
+	if b == nil || p.JSON || !shell.IsTerminal(p.In) || !shell.IsTerminal(p.Err) || p.Ctx.Err() != nil {
 		return false
 	}
 	answer := ""
@@ -63,7 +64,7 @@ func (p *program) prompt(question string, hidden bool) string {
 			fmt.Fprintln(p.Err)
 		}
 		return strings.TrimSpace(line)
-	case <-p.ctx.Done():
+	case <-p.Ctx.Done():
 		fmt.Fprintln(p.Err)
 		return ""
 	}

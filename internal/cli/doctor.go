@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"webworks/internal/browser"
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 	"webworks/internal/report"
 	"webworks/runner"
@@ -36,20 +37,20 @@ func (p *program) doctorCommand() *cli.Command {
 		Name:      "doctor",
 		Usage:     "check that this machine can run tasks",
 		UsageText: "webworks doctor",
-		Before:    noArguments,
+		Before:    shell.NoArguments,
 		Action:    p.doctor,
 	}
 }
 
 func (p *program) doctor(*cli.Context) error {
 	machine := runner.ThisMachine()
-	findings := []finding{checkBrowser(p.ctx, machine), checkWindow(machine), found("sandbox", sandboxUse(machine), nil)}
-	err := unix.Access(p.dir, unix.W_OK)
+	findings := []finding{checkBrowser(p.Ctx, machine), checkWindow(machine), found("sandbox", sandboxUse(machine), nil)}
+	err := unix.Access(p.Dir, unix.W_OK)
 	if err != nil {
-		err = fmt.Errorf("%s cannot be written: %w. Run webworks from a folder of your own", p.dir, err)
+		err = fmt.Errorf("%s cannot be written: %w. Run webworks from a folder of your own", p.Dir, err)
 	}
 	findings = append(findings, found("folder", "run data goes to "+runner.DataFolder+" here", err))
-	_, err = host.For(p.dir)
+	_, err = host.For(p.Dir)
 	findings = append(findings, found("socket", "a private folder for the host's socket exists", err))
 
 	outcome := schema.Done
@@ -65,8 +66,8 @@ func (p *program) doctor(*cli.Context) error {
 		}
 		fmt.Fprintf(&text, "%-5s%-9s%s\n", mark, f.Name, report.Text(f.Detail))
 	}
-	p.exit, object["outcome"] = exitStatus(p.ctx, outcome), outcome
-	return p.answer(object, text.String())
+	p.Exit, object["outcome"] = shell.ExitStatus(p.Ctx, outcome), outcome
+	return p.Answer(object, text.String())
 }
 
 func checkBrowser(ctx context.Context, machine runner.Machine) finding {

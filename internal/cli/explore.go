@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/explore"
 	"webworks/internal/report"
 	"webworks/runner"
@@ -29,7 +30,7 @@ func (p *program) exploreCommand() *cli.Command {
 			&cli.IntFlag{Name: "max-steps", Usage: "stop after `N` actions", Value: explore.DefaultMaxSteps},
 			listFlag("allow", "keep to this `HOST` and its subdomains (default: the URL's)"),
 			listFlag("allow-env", "let the model have the variable `NAME` typed, without seeing it"),
-			switchFlag("headless", "show no window"), switchFlag("headed", "show the browser's window"),
+			shell.Switch("headless", "show no window"), shell.Switch("headed", "show the browser's window"),
 		},
 		Action: p.explore,
 	}
@@ -43,11 +44,11 @@ func (p *program) explore(c *cli.Context) error {
 	_, exists := os.Lstat(goal.Save)
 	switch address, err := url.Parse(goal.URL); {
 	case c.NArg() != 1 || err != nil || address.Host == "" || goal.Text == "" || goal.DoneWhen == "" || goal.MaxSteps < 1:
-		return usage("write it as `webworks explore https://HOST/… --goal TEXT --done-when TEXT`")
+		return shell.Usage("write it as `webworks explore https://HOST/… --goal TEXT --done-when TEXT`")
 	case exists == nil:
-		return usage("%s exists already. Give --save another name", goal.Save)
+		return shell.Usage("%s exists already. Give --save another name", goal.Save)
 	}
-	return p.explored(explore.Start(p.ctx, p.dir, goal, p.say))
+	return p.explored(explore.Start(p.Ctx, p.Dir, goal, p.say))
 }
 
 func unusedTaskName() string {
@@ -60,29 +61,29 @@ func unusedTaskName() string {
 }
 
 func (p *program) say(text string) {
-	if !p.json {
+	if !p.JSON {
 		fmt.Fprintln(p.Err, report.Text(text))
 	}
 }
 
 // explorationIsLatest reports whether a resume that names no task means the exploration that waits.
 func (p *program) explorationIsLatest() bool {
-	since, waits := explore.WaitingSince(p.dir)
-	return waits && !runner.LastWritten(p.dir).After(since)
+	since, waits := explore.WaitingSince(p.Dir)
+	return waits && !runner.LastWritten(p.Dir).After(since)
 }
 
 // explored prints how an exploration stands. At a terminal it asks, and goes on.
 func (p *program) explored(result *explore.Result, err error) error {
 	if errors.Is(err, explore.ErrNoModel) {
-		return usage("%v", err)
+		return shell.Usage("%v", err)
 	} else if err != nil {
 		return err
 	}
 	var reply runner.Request
 	if p.ask(&schema.Result{Outcome: result.Outcome, Blocker: result.Blocker}, &reply) {
-		return p.explored(explore.Resume(p.ctx, p.dir, explore.Answer{Text: reply.Answer, Confirm: reply.Confirm}, p.say))
+		return p.explored(explore.Resume(p.Ctx, p.Dir, explore.Answer{Text: reply.Answer, Confirm: reply.Confirm}, p.say))
 	}
-	if p.exit = exitStatus(p.ctx, result.Outcome); p.json {
+	if p.Exit = shell.ExitStatus(p.Ctx, result.Outcome); p.JSON {
 		return report.Object(p.Out, result)
 	}
 	if result.Error != "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/export"
 	"webworks/internal/export/scripts"
 	"webworks/internal/report"
@@ -34,24 +35,24 @@ func (p *program) exportCommand() *cli.Command {
 func (p *program) export(c *cli.Context) error {
 	path := c.Args().First()
 	if c.NArg() != 1 || path == "-" {
-		return usage("export takes one task file, beside which the script goes: webworks export CASE/NAME.json")
+		return shell.Usage("export takes one task file, beside which the script goes: webworks export CASE/NAME.json")
 	}
 	vars := map[string]string{}
 	for _, pair := range c.StringSlice("var") {
 		name, value, found := strings.Cut(pair, "=")
 		if !found || name == "" {
-			return problems{{Path: "--var", Message: "write a variable as NAME=VALUE"}}
+			return shell.Problems{{Path: "--var", Message: "write a variable as NAME=VALUE"}}
 		}
 		vars[name] = value
 	}
-	task, err := p.readTask(path)
+	task, err := p.ReadTask(path)
 	if err != nil {
 		return err
 	}
 	name := scriptName(path)
 	script, bad := export.Generate(task, name, vars)
 	if bad = append(runner.CheckTask(task), bad...); len(bad) > 0 {
-		return problems(bad)
+		return shell.Problems(bad)
 	}
 	return inCase(filepath.Dir(path), func(folder *scripts.Case) error {
 		if err := mayOverwrite(folder, name); err != nil && !c.Bool("force") {
@@ -81,12 +82,12 @@ func inCase(dir string, work func(*scripts.Case) error) error {
 		_ = folder.Close() // It was only read.
 	}
 	if missing, is := errors.AsType[*scripts.NotFoundError](err); is && missing.Kind == "case" {
-		return usage("%v. A case is a folder of tasks", missing)
+		return shell.Usage("%v. A case is a folder of tasks", missing)
 	} else if is {
-		return usage("%v in %s. Write it with: webworks export %s", missing, filepath.Join(dir, "scripts"), commandWord(filepath.Join(dir, missing.Name+".json")))
+		return shell.Usage("%v in %s. Write it with: webworks export %s", missing, filepath.Join(dir, "scripts"), commandWord(filepath.Join(dir, missing.Name+".json")))
 	}
 	if bad, is := errors.AsType[*scripts.NameError](err); is {
-		return usage("%v. Rename the task's file", bad)
+		return shell.Usage("%v. Rename the task's file", bad)
 	}
 	return err
 }
@@ -97,9 +98,9 @@ func mayOverwrite(folder *scripts.Case, name string) error {
 	case isNew:
 		return nil
 	case old.Solidified:
-		return usage("%s is solidified, and was left as it is. --force overwrites it", folder.Path(name))
+		return shell.Usage("%s is solidified, and was left as it is. --force overwrites it", folder.Path(name))
 	case err == nil && export.Edited(old.Content):
-		return usage("%s has been edited, and was left as it is. --force overwrites it", folder.Path(name))
+		return shell.Usage("%s has been edited, and was left as it is. --force overwrites it", folder.Path(name))
 	}
 	return err
 }
@@ -136,7 +137,7 @@ func (p *program) reportExport(path string, script *export.Script) error {
 func (p *program) answerLines(object map[string]any, lines, warnings []string) error {
 	object["warnings"] = append([]string{}, warnings...)
 	for _, warning := range warnings {
-		if !p.json {
+		if !p.JSON {
 			fmt.Fprintln(p.Err, "webworks: warning:", report.Text(warning))
 		}
 	}
@@ -144,7 +145,7 @@ func (p *program) answerLines(object map[string]any, lines, warnings []string) e
 	for _, line := range lines {
 		text.WriteString(report.Text(line) + "\n")
 	}
-	return p.answer(object, text.String())
+	return p.Answer(object, text.String())
 }
 
 var plainCommandWord = regexp.MustCompile(`^[\w./:=@+,-]+$`)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/recorder"
 	"webworks/schema"
 )
@@ -30,7 +31,7 @@ func (p *program) importCommand() *cli.Command {
 
 func (p *program) importRecording(c *cli.Context) error {
 	if c.NArg() != 1 {
-		return usage("import takes one file of the Recorder: webworks import FILE")
+		return shell.Usage("import takes one file of the Recorder: webworks import FILE")
 	}
 	source := c.Args().First()
 	data, err := p.readRecording(source)
@@ -39,12 +40,12 @@ func (p *program) importRecording(c *cli.Context) error {
 	}
 	imported, bad := recorder.Convert(source, data)
 	if len(bad) > 0 {
-		return problems(bad)
+		return shell.Problems(bad)
 	}
 	object := map[string]any{"task": json.RawMessage(imported.Task), "variables": append([]string{}, imported.Variables...)}
 	path := c.String("output")
 	if path == "-" || path == "" && source == "-" {
-		if !p.json {
+		if !p.JSON {
 			if _, err := p.Out.Write(imported.Task); err != nil {
 				return err
 			}
@@ -74,7 +75,7 @@ func (p *program) readRecording(path string) (data []byte, err error) {
 		data, err = io.ReadAll(io.LimitReader(source, schema.MaxFileSize+1))
 	}
 	if failed, is := errors.AsType[*fs.PathError](err); is {
-		return nil, problems{{File: path, Message: fmt.Sprintf("the recording cannot be read: %v. In the Recorder panel, export it as JSON", failed.Err)}}
+		return nil, shell.Problems{{File: path, Message: fmt.Sprintf("the recording cannot be read: %v. In the Recorder panel, export it as JSON", failed.Err)}}
 	}
 	return data, err
 }
@@ -82,7 +83,7 @@ func (p *program) readRecording(path string) (data []byte, err error) {
 func writeImported(path string, task []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return usage("%s exists already, and was left as it is. Name another file with -o", path)
+		return shell.Usage("%s exists already, and was left as it is. Name another file with -o", path)
 	} else if err != nil {
 		return fmt.Errorf("cannot write the task: %w", err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/selectors/nearest"
 	"webworks/templates"
 )
@@ -32,12 +33,12 @@ func (p *program) writeTemplate(c *cli.Context) error {
 	name := strings.ToLower(cmp.Or(c.Args().First(), "form"))
 	content, found := templates.Get(name)
 	if !found || c.NArg() > 1 {
-		return usage("there is no template %q%s", strings.Join(c.Args().Slice(), " "), nearest.Hint(name, templates.Names()))
+		return shell.Usage("there is no template %q%s", strings.Join(c.Args().Slice(), " "), nearest.Hint(name, templates.Names()))
 	}
 	path := name + ".task.json"
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return usage("%s exists already, and was left as it is. Rename it to get a new one", path)
+		return shell.Usage("%s exists already, and was left as it is. Rename it to get a new one", path)
 	} else if err != nil {
 		return fmt.Errorf("cannot write the task: %w", err)
 	}
@@ -46,5 +47,5 @@ func (p *program) writeTemplate(c *cli.Context) error {
 		return errors.Join(fmt.Errorf("cannot write the task: %w", err), os.Remove(path))
 	}
 	text := fmt.Sprintf("Wrote %s. Put in your site's address and selectors, then run:\n  webworks exec %[1]s\n", path)
-	return p.answer(map[string]any{"path": path}, text)
+	return p.Answer(map[string]any{"path": path}, text)
 }

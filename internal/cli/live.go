@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 	"webworks/internal/live"
 	"webworks/internal/report"
@@ -40,12 +41,12 @@ func liveVerbs() []liveVerb {
 			textFlag("done-when", "the `VERIFY_JSON` that must hold at the end"),
 			listFlag("allow", "keep to this `HOST` and its subdomains"),
 			textFlag("cdp", "use the running browser at `URL`"),
-			switchFlag("headless", "show no window"), switchFlag("headed", "show the browser's window"),
+			shell.Switch("headless", "show no window"), shell.Switch("headed", "show the browser's window"),
 		}, readOpen},
 		{live.Snapshot, "", "print the page's outline, with a ref for each element", 0, 0, []cli.Flag{
-			switchFlag("interactive", "list only what can be acted on"),
+			shell.Switch("interactive", "list only what can be acted on"),
 			textFlag("within", "outline only this `SELECTOR`"),
-			switchFlag("diff", "list only what has changed since you last saw the page"),
+			shell.Switch("diff", "list only what has changed since you last saw the page"),
 			&cli.IntFlag{Name: "max-bytes", Usage: "stop at `N` bytes", DefaultText: "20000"},
 			&cli.IntFlag{Name: "page", Usage: "print part `N` of a long outline", DefaultText: "1"},
 		}, readSnapshot},
@@ -54,8 +55,8 @@ func liveVerbs() []liveVerb {
 				textFlag("verify", "the `VERIFY_JSON` that must hold afterwards"),
 				textFlag("step", "the whole step, as `STEP_JSON` of a task file"),
 				textFlag("dialog", "`ANSWER` a confirm or prompt: accept, dismiss, or the text to enter"),
-				switchFlag("confirm", "agree to the action's side effect"),
-				switchFlag("again", "a side effect that was left in doubt did not happen: send it again"),
+				shell.Switch("confirm", "agree to the action's side effect"),
+				shell.Switch("again", "a side effect that was left in doubt did not happen: send it again"),
 			}, readAct},
 		{live.Read, "text|value|attribute|title|url|result [SELECTOR] [NAME]", "print one value of the page", 1, 3, nil,
 			func(c *cli.Context, command *live.Command) error {
@@ -77,8 +78,8 @@ func liveVerbs() []liveVerb {
 		{live.State, "", "print the URL, tabs, frames, dialog and storage", 0, 0, []cli.Flag{
 			textFlag("save", "write the cookies and storage to `FILE`"), textFlag("restore", "take the cookies and storage from `FILE`"),
 		}, readState},
-		{live.Save, "TASK", "write the actions that passed as a task file", 1, 1, []cli.Flag{switchFlag("force", "replace the file")}, readForced},
-		{live.Close, "", "end the session, where its goal holds", 0, 0, []cli.Flag{switchFlag("force", "end it even where the goal does not hold")}, readForced},
+		{live.Save, "TASK", "write the actions that passed as a task file", 1, 1, []cli.Flag{shell.Switch("force", "replace the file")}, readForced},
+		{live.Close, "", "end the session, where its goal holds", 0, 0, []cli.Flag{shell.Switch("force", "end it even where the goal does not hold")}, readForced},
 	}
 }
 
@@ -92,7 +93,7 @@ func (p *program) liveCommands() (commands []*cli.Command) {
 			Flags:     append(v.flags, &cli.StringFlag{Name: "session", Usage: "the session's `NAME`, to keep several apart", Value: live.DefaultSession}),
 			Action: func(c *cli.Context) error {
 				if c.NArg() < v.least || v.most >= 0 && c.NArg() > v.most {
-					return usage("write it as `%s`", form)
+					return shell.Usage("write it as `%s`", form)
 				}
 				command := live.Command{Verb: v.verb, Session: c.String("session")}
 				if err := v.read(c, &command); err != nil {
@@ -107,17 +108,17 @@ func (p *program) liveCommands() (commands []*cli.Command) {
 
 func (p *program) runLive(command live.Command) error {
 	command.UseEnvironment()
-	client, err := host.For(p.dir)
+	client, err := host.For(p.Dir)
 	if err != nil {
 		return err
 	}
-	reply, err := client.Live(p.ctx, command)
+	reply, err := client.Live(p.Ctx, command)
 	if err != nil {
 		return err
 	}
-	p.exit = exitStatus(p.ctx, reply.Outcome)
+	p.Exit = shell.ExitStatus(p.Ctx, reply.Outcome)
 	switch {
-	case p.json:
+	case p.JSON:
 		return report.Object(p.Out, reply)
 	case reply.Error != "":
 		_, err = io.WriteString(p.Err, "webworks: "+reply.Text())
@@ -144,7 +145,7 @@ func snippetProblems(bad []schema.Problem) error {
 		bad[i].File = ""
 	}
 	bad[len(bad)-1].Message += ". `webworks schema` lists the actions and their fields"
-	return problems(bad)
+	return shell.Problems(bad)
 }
 
 func readOpen(c *cli.Context, command *live.Command) (err error) {
@@ -173,11 +174,11 @@ func readAct(c *cli.Context, command *live.Command) error {
 	var bad []schema.Problem
 	switch whole := c.String("step"); {
 	case (whole == "") == (c.NArg() == 0):
-		return usage("write it as `webworks act ACTION [SELECTOR] [VALUE]`, or as `webworks act --step STEP_JSON`")
+		return shell.Usage("write it as `webworks act ACTION [SELECTOR] [VALUE]`, or as `webworks act --step STEP_JSON`")
 	case whole == "":
 		command.Step, bad = live.NewStep(c.Args().First(), c.Args().Tail(), []byte(c.String("verify")))
 	case c.IsSet("verify"):
-		return usage("with --step, write the verify inside the step")
+		return shell.Usage("with --step, write the verify inside the step")
 	default:
 		var s schema.Step
 		s, bad = schema.ParseStep([]byte(whole))
@@ -191,7 +192,7 @@ func readAct(c *cli.Context, command *live.Command) error {
 
 func readState(c *cli.Context, command *live.Command) error {
 	if c.IsSet("save") && c.IsSet("restore") {
-		return usage("give one of --save and --restore")
+		return shell.Usage("give one of --save and --restore")
 	}
 	command.File, command.Restore = c.String("save")+c.String("restore"), c.IsSet("restore")
 	return nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/mcp"
 )
 
@@ -13,7 +14,7 @@ func (p *program) mcpCommand() *cli.Command {
 		UsageText: "webworks mcp [--allow-env NAME]...",
 		Flags:     []cli.Flag{listFlag("allow-env", "let tasks and actions use the environment variable `NAME`")},
 		Action: func(c *cli.Context) error {
-			return mcp.Serve(p.ctx, mcp.Config{Dir: p.dir, Version: buildVersion(), AllowEnv: c.StringSlice("allow-env")}, p.In, p.Out)
+			return mcp.Serve(p.Ctx, mcp.Config{Dir: p.Dir, Version: shell.Version(), AllowEnv: c.StringSlice("allow-env")}, p.In, p.Out)
 		},
 	}
 }

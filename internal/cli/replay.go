@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/export"
 	"webworks/internal/export/scripts"
 	"webworks/schema"
@@ -28,7 +29,7 @@ func (p *program) replayCommand() *cli.Command {
 
 func (p *program) replay(c *cli.Context) error {
 	if c.NArg() == 0 {
-		return usage("replay takes a case, which is a folder of tasks: webworks replay CASE [NAME]...")
+		return shell.Usage("replay takes a case, which is a folder of tasks: webworks replay CASE [NAME]...")
 	}
 	var sources []export.Source
 	err := inCase(c.Args().First(), func(folder *scripts.Case) (err error) {
@@ -39,7 +40,7 @@ func (p *program) replay(c *cli.Context) error {
 		return err
 	}
 	confirmed := slices.DeleteFunc(append(c.StringSlice("confirm"), os.Getenv("WEBWORKS_CONFIRM")), func(s string) bool { return s == "" })
-	outcomes, err := export.Replay(p.ctx, sources, []string{"WEBWORKS_CONFIRM=" + strings.Join(confirmed, ",")}, p.Err)
+	outcomes, err := export.Replay(p.Ctx, sources, []string{"WEBWORKS_CONFIRM=" + strings.Join(confirmed, ",")}, p.Err)
 	return p.reportReplay(outcomes, err)
 }
 
@@ -51,7 +52,7 @@ func solidifiedScripts(folder *scripts.Case, dir string, names []string) ([]expo
 		if list, err = folder.List(); err != nil {
 			return nil, err
 		} else if len(list) == 0 {
-			return nil, usage("%s has no scripts. Write one with `webworks export`, and mark it with `webworks solidify`", dir)
+			return nil, shell.Usage("%s has no scripts. Write one with `webworks export`, and mark it with `webworks solidify`", dir)
 		}
 	}
 	for _, name := range names {
@@ -62,7 +63,7 @@ func solidifiedScripts(folder *scripts.Case, dir string, names []string) ([]expo
 		list = append(list, script)
 	}
 	var sources []export.Source
-	var bad problems
+	var bad shell.Problems
 	for _, script := range list {
 		if !script.Solidified {
 			bad = append(bad, schema.Problem{File: folder.Path(script.Name), Message: "it is not solidified, or has been edited since. Read it, then run: webworks solidify " +
@@ -89,13 +90,13 @@ func (p *program) reportReplay(outcomes []export.Outcome, failure error) error {
 			}
 		}
 	}
-	if failure != nil && p.ctx.Err() != nil {
+	if failure != nil && p.Ctx.Err() != nil {
 		outcome = schema.Interrupted
 	} else if failure != nil {
-		if outcome, object["error"] = schema.Error, failure.Error(); !p.json {
-			p.fail(failure)
+		if outcome, object["error"] = schema.Error, failure.Error(); !p.JSON {
+			p.Fail(failure)
 		}
 	}
-	object["outcome"], p.exit = outcome, exitStatus(p.ctx, outcome)
+	object["outcome"], p.Exit = outcome, shell.ExitStatus(p.Ctx, outcome)
 	return p.answerLines(object, lines, nil)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/explore"
 	"webworks/runner"
 )
@@ -18,7 +19,7 @@ func (p *program) resumeCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "answer", Usage: "reply to the blocker with an `OPTION`, a selector, or the secret that it asks for"},
 			&cli.StringFlag{Name: "row", Usage: "go on with the row of this `KEY`, from exec --rows"},
-			switchFlag("by-user", "a person has looked at the escalation, or agrees to the weakened goal"),
+			shell.Switch("by-user", "a person has looked at the escalation, or agrees to the weakened goal"),
 		}, runFlags()),
 		Action: p.resume,
 	}
@@ -26,10 +27,10 @@ func (p *program) resumeCommand() *cli.Command {
 
 func (p *program) resume(c *cli.Context) error {
 	if c.NArg() > 1 {
-		return usage("resume takes one task file at most: webworks resume [TASK]")
+		return shell.Usage("resume takes one task file at most: webworks resume [TASK]")
 	}
 	if c.NArg() == 0 && !c.IsSet("state-file") && p.explorationIsLatest() {
-		return p.explored(explore.Resume(p.ctx, p.dir, explore.Answer{Text: c.String("answer"), Confirm: c.StringSlice("confirm")}, p.say))
+		return p.explored(explore.Resume(p.Ctx, p.Dir, explore.Answer{Text: c.String("answer"), Confirm: c.StringSlice("confirm")}, p.say))
 	}
 	request, err := p.request(c)
 	if err != nil {
@@ -39,13 +40,13 @@ func (p *program) resume(c *cli.Context) error {
 	if c.IsSet("row") {
 		return p.resumeRow(c, request)
 	}
-	if err := runner.Recall(p.dir, &request); errors.Is(err, runner.ErrNoRun) {
-		return usage("there is no run to resume in this folder. Name the task to start it: webworks resume TASK")
+	if err := runner.Recall(p.Dir, &request); errors.Is(err, runner.ErrNoRun) {
+		return shell.Usage("there is no run to resume in this folder. Name the task to start it: webworks resume TASK")
 	} else if err != nil {
 		return err
 	}
 	if request.Task == nil {
-		if request.Task, err = p.readTask(request.Path); err != nil {
+		if request.Task, err = p.ReadTask(request.Path); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 	"webworks/internal/report"
 	"webworks/internal/rows"
@@ -26,12 +27,12 @@ func rowsFlags() []cli.Flag {
 		&cli.IntFlag{Name: "jobs", Value: 1, Usage: "with --rows: run `N` rows at once"},
 		&cli.IntFlag{Name: "limit", Usage: "with --rows: run at most `N` of the rows that are not done", DefaultText: "all"},
 		&cli.Float64Flag{Name: "rate", Usage: "with --rows: begin at most `PER_MINUTE` rows in a minute", DefaultText: "no limit"},
-		switchFlag("by-user", "with --rows: a person says that the new rows are no corrections, and has looked at the escalated ones"),
+		shell.Switch("by-user", "with --rows: a person says that the new rows are no corrections, and has looked at the escalated ones"),
 	}
 }
 
 func checkRowsFlags(c *cli.Context) error {
-	var bad problems
+	var bad shell.Problems
 	for _, flag := range rowsFlags()[1:] {
 		if name := flag.Names()[0]; c.IsSet(name) && !c.IsSet("rows") {
 			bad = append(bad, schema.Problem{Path: "--" + name, Message: "exec takes it only with --rows FILE"})
@@ -54,7 +55,7 @@ func checkRowsFlags(c *cli.Context) error {
 
 func asProblems(err error) error {
 	if bad, is := errors.AsType[rows.Invalid](err); is {
-		return problems(bad)
+		return shell.Problems(bad)
 	}
 	return err
 }
@@ -62,43 +63,43 @@ func asProblems(err error) error {
 func (p *program) runRows(c *cli.Context, request runner.Request) error {
 	request.ByUser = c.Bool("by-user")
 	request.UseEnvironment()
-	client, err := host.For(p.dir)
+	client, err := host.For(p.Dir)
 	if err != nil {
 		return err
 	}
-	batch, err := rows.Open(p.ctx, p.dir, request, rows.Options{File: c.String("rows"), Key: c.String("key"), Jobs: c.Int("jobs"), Limit: c.Int("limit"), Rate: c.Float64("rate")})
+	batch, err := rows.Open(p.Ctx, p.Dir, request, rows.Options{File: c.String("rows"), Key: c.String("key"), Jobs: c.Int("jobs"), Limit: c.Int("limit"), Rate: c.Float64("rate")})
 	if err != nil {
 		return asProblems(err)
 	}
 	defer func() { _ = batch.Close() }()
 	kept := client.Keep(slices.Collect(maps.Keys(request.Secrets)))
 	defer kept.Release()
-	summary, err := batch.Run(p.ctx, kept, p.progressBar())
+	summary, err := batch.Run(p.Ctx, kept, p.progressBar())
 	if err != nil {
 		return err
 	}
-	if p.exit = exitStatus(p.ctx, summary.Outcome); p.json {
+	if p.Exit = shell.ExitStatus(p.Ctx, summary.Outcome); p.JSON {
 		return report.Object(p.Out, summary)
 	}
-	if isTerminal(p.Err) {
+	if shell.IsTerminal(p.Err) {
 		fmt.Fprint(p.Err, "\r\x1b[K")
 	}
 	if summary.Results == "" {
 		report.Blocker(p.Err, summary.Blocker)
 		return nil
 	}
-	defer p.printSummary(summary)
-	return batch.WriteTable(p.Out, isTerminal(p.Out))
+	defer summary.Write(p.Err)
+	return batch.WriteTable(p.Out, shell.IsTerminal(p.Out))
 }
 
 // progressBar redraws one line on a terminal. Elsewhere it writes a line for each tenth.
 func (p *program) progressBar() func(rows.Progress) {
-	began, terminal, erase := time.Now(), isTerminal(p.Err), ""
+	began, terminal, erase := time.Now(), shell.IsTerminal(p.Err), ""
 	if terminal {
 		erase = "\r\x1b[K"
 	}
 	return func(at rows.Progress) {
-		if p.json {
+		if p.JSON {
 			return
 		}
 		if need := at.Row; need != nil {
@@ -115,49 +116,17 @@ func (p *program) progressBar() func(rows.Progress) {
 	}
 }
 
-func (p *program) printSummary(s *rows.Summary) {
-	line := func(format string, arguments ...any) {
-		fmt.Fprintln(p.Err, report.Text(fmt.Sprintf(format, arguments...)))
-	}
-	n := s.Rows
-	line("Rows: %d. Done: %d (%d earlier). Blocked: %d (%d in doubt). Failed: %d. Pending: %d.", n.Total, n.Done, n.Earlier, n.Blocked, n.InDoubt, n.Failed, n.Pending)
-	for _, need := range s.Needs {
-		line("Row %s, line %d: %s", need.Row, need.Line, need.Question)
-		for _, option := range need.Options {
-			line("  %s) %s", option.ID, option.Label)
-		}
-		line("  To go on: %s", need.Next)
-	}
-	if more := s.More["needs"]; more > 0 {
-		line("… and %d more, which the table has with their commands.", more)
-	}
-	if s.Outcome == schema.NeedsConfirmation {
-		line("The first row that waits:")
-		report.Blocker(p.Err, s.Blocker)
-	}
-	for _, warning := range s.Warnings {
-		line("Warning: %s.", warning)
-	}
-	if s.Stopped != "" {
-		line("Stopped early: %s.", s.Stopped)
-	}
-	if s.Next != "" {
-		line("For all the rows that are left: %s", s.Next)
-	}
-	line("Table: %s", s.Results)
-}
-
 // resumeRow answers one row of a batch, and brings the batch's table up to date.
 func (p *program) resumeRow(c *cli.Context, request runner.Request) error {
 	if request.Task == nil {
-		return usage("--row needs the task: webworks resume TASK --row KEY")
+		return shell.Usage("--row needs the task: webworks resume TASK --row KEY")
 	}
-	one, err := rows.Find(p.dir, request, c.String("row"))
+	one, err := rows.Find(p.Dir, request, c.String("row"))
 	if err != nil {
 		return asProblems(err)
 	}
 	return p.carryOut(one.Request, c.Bool("detach"), func(result *schema.Result) error {
 		result.Blocker = rows.ForRow(result.Blocker, c.String("row"))
-		return asProblems(one.Refresh(p.ctx))
+		return asProblems(one.Refresh(p.Ctx))
 	})
 }

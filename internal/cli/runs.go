@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/report"
 	"webworks/runner"
 )
@@ -19,10 +20,10 @@ func (p *program) runsCommand() *cli.Command {
 		Usage:     "list this folder's runs, or remove old finished ones",
 		UsageText: "webworks runs\nwebworks runs --prune [--older-than 7d] [--downloads] [--dry-run]",
 		Flags: []cli.Flag{
-			switchFlag("prune", "remove the folders of old runs that are done or abandoned"),
+			shell.Switch("prune", "remove the folders of old runs that are done or abandoned"),
 			&cli.StringFlag{Name: "older-than", Usage: "with --prune: count as old after `AGE`, such as 30d, 12h or 0", Value: "7d"},
-			switchFlag("downloads", "with --prune: also remove runs that hold downloads, and those with them"),
-			switchFlag("dry-run", "with --prune: only say what would be removed"),
+			shell.Switch("downloads", "with --prune: also remove runs that hold downloads, and those with them"),
+			shell.Switch("dry-run", "with --prune: only say what would be removed"),
 		},
 		Action: p.runs,
 	}
@@ -30,17 +31,17 @@ func (p *program) runsCommand() *cli.Command {
 
 func (p *program) runs(c *cli.Context) error {
 	if c.NArg() > 0 {
-		return usage("runs takes no argument. To look at one run: webworks view RUN")
+		return shell.Usage("runs takes no argument. To look at one run: webworks view RUN")
 	}
 	if c.Bool("prune") {
 		return p.prune(c)
 	}
 	for _, name := range []string{"older-than", "downloads", "dry-run"} {
 		if c.IsSet(name) {
-			return usage("--%s goes with --prune", name)
+			return shell.Usage("--%s goes with --prune", name)
 		}
 	}
-	runs, err := runner.Runs(p.dir)
+	runs, err := runner.Runs(p.Dir)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (p *program) runs(c *cli.Context) error {
 	if len(runs) > 0 {
 		text = runTable(runs)
 	}
-	return p.answer(map[string]any{"runs": runs}, text)
+	return p.Answer(map[string]any{"runs": runs}, text)
 }
 
 func runTable(runs []runner.RunInfo) string {
@@ -75,10 +76,10 @@ func (p *program) prune(c *cli.Context) error {
 		age = time.Duration(n) * 24 * time.Hour
 	}
 	if err != nil || age < 0 {
-		return usage("--older-than takes an age such as 30d, 12h or 0, and %q is none", given)
+		return shell.Usage("--older-than takes an age such as 30d, 12h or 0, and %q is none", given)
 	}
 	dry := c.Bool("dry-run")
-	removed, spared, err := runner.Prune(p.dir, runner.Pruning{Before: time.Now().Add(-age), Downloads: c.Bool("downloads"), DryRun: dry})
+	removed, spared, err := runner.Prune(p.Dir, runner.Pruning{Before: time.Now().Add(-age), Downloads: c.Bool("downloads"), DryRun: dry})
 	if err != nil {
 		return err
 	}
@@ -89,5 +90,5 @@ func (p *program) prune(c *cli.Context) error {
 	if len(spared) > 0 {
 		text += "Kept for their downloads, which may be the only copies; --downloads removes them too:\n" + runTable(spared)
 	}
-	return p.answer(map[string]any{"removed": removed, "kept_for_downloads": spared, "dry_run": dry}, text)
+	return p.Answer(map[string]any{"removed": removed, "kept_for_downloads": spared, "dry_run": dry}, text)
 }

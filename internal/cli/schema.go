@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/schema"
 )
 
@@ -11,7 +12,7 @@ func (p *program) schemaCommand() *cli.Command {
 		Name:      "schema",
 		Usage:     "print the JSON Schema of task files, for editors and agents",
 		UsageText: "webworks schema > web-task.schema.json",
-		Before:    noArguments,
+		Before:    shell.NoArguments,
 		Action: func(*cli.Context) error {
 			_, err := p.Out.Write(schema.JSONSchema())
 			return err

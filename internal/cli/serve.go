@@ -14,6 +14,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 	"webworks/internal/web"
 	"webworks/runner"
@@ -32,17 +33,17 @@ func (p *program) serveCommand() *cli.Command {
 
 func (p *program) serve(c *cli.Context) error {
 	if c.NArg() > 1 {
-		return usage("serve takes one folder at most: webworks serve [DIR]")
+		return shell.Usage("serve takes one folder at most: webworks serve [DIR]")
 	}
 	// Its runs name their files from there, as they would for a command that is given there.
 	err := os.Chdir(cmp.Or(c.Args().First(), "."))
 	if err != nil {
-		return usage("%s cannot be served: %v", c.Args().First(), errors.Unwrap(err))
+		return shell.Usage("%s cannot be served: %v", c.Args().First(), errors.Unwrap(err))
 	}
-	if p.dir, err = workingDirectory(); err != nil {
+	if err = p.FindDir(); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(p.dir)
+	root, err := os.OpenRoot(p.Dir)
 	if err != nil {
 		return err
 	}
@@ -57,14 +58,14 @@ func (p *program) serve(c *cli.Context) error {
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 	}
-	defer context.AfterFunc(p.ctx, func() { _ = server.Close() })()
+	defer context.AfterFunc(p.Ctx, func() { _ = server.Close() })()
 	link := fmt.Sprintf("http://%s/?token=%s", address, url.QueryEscape(token))
-	if err := p.answer(map[string]any{"outcome": schema.Running, "url": link, "listen": address}, "Serving until Ctrl-C. Open "+link+"\n"); err != nil {
+	if err := p.Answer(map[string]any{"outcome": schema.Running, "url": link, "listen": address}, "Serving until Ctrl-C. Open "+link+"\n"); err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		fmt.Fprintln(p.Err, "webworks: the server has stopped:", err)
-		p.exit = exitStatus(p.ctx, schema.Error)
+		p.Exit = shell.ExitStatus(p.Ctx, schema.Error)
 	}
 	return nil
 }
@@ -76,7 +77,7 @@ func (p *program) listen(given string) (net.Listener, string, error) {
 		_, err = net.LookupPort("tcp", port)
 	}
 	if err != nil {
-		return nil, "", usage("--listen takes an address and a port, such as 127.0.0.1:8400")
+		return nil, "", shell.Usage("--listen takes an address and a port, such as 127.0.0.1:8400")
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(name, "127.0.0.1"), port))
 	if err != nil {
@@ -94,17 +95,17 @@ func (p *program) listen(given string) (net.Listener, string, error) {
 
 // resumeDetached is `resume --detach` for the run that a request's key names.
 func (p *program) resumeDetached(ctx context.Context, request runner.Request) (*schema.Result, error) {
-	err := runner.Recall(p.dir, &request)
+	err := runner.Recall(p.Dir, &request)
 	if err == nil && request.Task == nil {
-		request.Task, err = p.readTask(request.Path)
+		request.Task, err = p.ReadTask(request.Path)
 	}
-	if bad, is := errors.AsType[problems](err); is {
+	if bad, is := errors.AsType[shell.Problems](err); is {
 		return &schema.Result{Outcome: schema.Invalid, Problems: bad}, nil
 	} else if err != nil {
 		return nil, err
 	}
 	request.UseEnvironment()
-	client, err := host.For(p.dir)
+	client, err := host.For(p.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,6 @@ func (p *program) skillCommand() *cli.Command {
 		Name:      "skill",
 		Usage:     "print a SKILL.md that teaches an agent to use webworks",
 		UsageText: "webworks skill > SKILL.md",
-		Action:    func(*cli.Context) error { return p.answer(map[string]any{"skill": skill}, skill) },
+		Action:    func(*cli.Context) error { return p.Answer(map[string]any{"skill": skill}, skill) },
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/export/scripts"
 )
 
@@ -20,7 +21,7 @@ func (p *program) solidifyCommand() *cli.Command {
 
 func (p *program) solidify(c *cli.Context) error {
 	if c.NArg() != 1 {
-		return usage("solidify takes one task file: webworks solidify CASE/NAME.json")
+		return shell.Usage("solidify takes one task file: webworks solidify CASE/NAME.json")
 	}
 	path := c.Args().First()
 	dir, name := filepath.Dir(path), scriptName(path)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/runner"
 	"webworks/schema"
 )
@@ -27,7 +28,7 @@ func (p *program) statusCommand() *cli.Command {
 
 func (p *program) status(c *cli.Context) error {
 	if c.NArg() > 1 {
-		return usage("status takes one task file at most: webworks status [TASK]")
+		return shell.Usage("status takes one task file at most: webworks status [TASK]")
 	}
 	request, err := p.request(c)
 	if err != nil {
@@ -35,19 +36,19 @@ func (p *program) status(c *cli.Context) error {
 	}
 	deadline := time.Now().Add(time.Duration(c.Float64("wait") * float64(time.Second)))
 	for {
-		result, output, err := runner.Status(p.dir, &request)
+		result, output, err := runner.Status(p.Dir, &request)
 		if errors.Is(err, runner.ErrNoRun) {
-			return usage("there is no such run in this folder. Start one with `webworks exec TASK`")
+			return shell.Usage("there is no such run in this folder. Start one with `webworks exec TASK`")
 		} else if err != nil {
 			return err
 		}
-		if result.Outcome != schema.Running || !time.Now().Before(deadline) || p.ctx.Err() != nil {
-			if p.finish(result, output); !c.IsSet("wait") {
-				p.exit = 0
+		if result.Outcome != schema.Running || !time.Now().Before(deadline) || p.Ctx.Err() != nil {
+			if p.Finish(result, output); !c.IsSet("wait") {
+				p.Exit = 0
 			}
 			return nil
 		}
-		for runner.Running(p.dir, request.Key) && time.Now().Before(deadline) && p.ctx.Err() == nil {
+		for runner.Running(p.Dir, request.Key) && time.Now().Before(deadline) && p.Ctx.Err() == nil {
 			time.Sleep(min(statusInterval, time.Until(deadline)))
 		}
 	}

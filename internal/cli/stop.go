@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 )
 
@@ -11,9 +12,9 @@ func (p *program) stopCommand() *cli.Command {
 		Name:      "stop",
 		Usage:     "end the browsers that were left open from this folder; their runs can still be resumed",
 		UsageText: "webworks stop",
-		Before:    noArguments,
+		Before:    shell.NoArguments,
 		Action: func(*cli.Context) error {
-			client, err := host.For(p.dir)
+			client, err := host.For(p.Dir)
 			if err != nil {
 				return err
 			}
@@ -21,7 +22,7 @@ func (p *program) stopCommand() *cli.Command {
 			if stopped == 0 {
 				text = "No browser was left open from this folder.\n"
 			}
-			return p.answer(map[string]any{"stopped": stopped}, text)
+			return p.Answer(map[string]any{"stopped": stopped}, text)
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/report"
 	"webworks/runner"
 	"webworks/schema"
@@ -22,12 +23,12 @@ func (p *program) validateCommand() *cli.Command {
 
 func (p *program) validate(c *cli.Context) error {
 	if c.NArg() == 0 {
-		return usage("validate takes one task file or more: webworks validate TASK...")
+		return shell.Usage("validate takes one task file or more: webworks validate TASK...")
 	}
 	result := &schema.Result{Outcome: schema.Done}
 	for _, path := range c.Args().Slice() {
-		task, err := p.readTask(path)
-		bad, is := errors.AsType[problems](err)
+		task, err := p.ReadTask(path)
+		bad, is := errors.AsType[shell.Problems](err)
 		if err != nil && !is {
 			return err
 		}
@@ -39,15 +40,15 @@ func (p *program) validate(c *cli.Context) error {
 			continue
 		}
 		for _, warning := range schema.Lint(task) {
-			if result.Warnings = append(result.Warnings, warning.String()); !p.json {
+			if result.Warnings = append(result.Warnings, warning.String()); !p.JSON {
 				warning.Message = "warning: " + warning.Message
 				fmt.Fprintln(p.Err, report.Text(warning.String()))
 			}
 		}
-		if !p.json {
+		if !p.JSON {
 			fmt.Fprintf(p.Out, "%s is valid.\n", report.Text(path))
 		}
 	}
-	p.finish(result, schema.Output{})
+	p.Finish(result, schema.Output{})
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"webworks/internal/bundle"
+	"webworks/internal/cli/shell"
 	"webworks/internal/report"
 	"webworks/internal/web"
 	"webworks/runner"
@@ -29,7 +30,7 @@ func (p *program) viewCommand() *cli.Command {
 			"RUN is a run's id, a task's id, or the path of a bundle or its zip. Without it, the run that was last at work.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`", DefaultText: "RUN.html or RUN.zip"},
-			switchFlag("zip", "pack the bundle, without its downloads"),
+			shell.Switch("zip", "pack the bundle, without its downloads"),
 		},
 		Action: p.view,
 	}
@@ -37,7 +38,7 @@ func (p *program) viewCommand() *cli.Command {
 
 func (p *program) view(c *cli.Context) error {
 	if c.NArg() > 1 {
-		return usage("view takes one run at most: webworks view [RUN]")
+		return shell.Usage("view takes one run at most: webworks view [RUN]")
 	}
 	run, err := p.findRun(c.Args().First())
 	if err != nil {
@@ -50,7 +51,7 @@ func (p *program) view(c *cli.Context) error {
 		summary, err = bundle.Summarize(folder)
 	}
 	if err != nil {
-		return usage("%s: %v. `webworks runs` lists the runs here", run.Bundle, err)
+		return shell.Usage("%s: %v. `webworks runs` lists the runs here", run.Bundle, err)
 	}
 	content, extension, warnings, err := render(folder, run, c.Bool("zip"))
 	if err != nil {
@@ -61,12 +62,12 @@ func (p *program) view(c *cli.Context) error {
 	if err := writeWhole(path, content); err != nil {
 		return fmt.Errorf("cannot write %s: %w. Name another file with -o", path, err)
 	}
-	if !p.json {
+	if !p.JSON {
 		for _, warning := range warnings {
 			fmt.Fprintln(p.Err, "webworks:", report.Text(warning))
 		}
 	}
-	return p.answer(map[string]any{"run_id": id, "path": path, "warnings": warnings}, report.Text(path)+"\n")
+	return p.Answer(map[string]any{"run_id": id, "path": path, "warnings": warnings}, report.Text(path)+"\n")
 }
 
 func render(folder fs.FS, run runner.RunInfo, packed bool) (content []byte, extension string, warnings []string, err error) {
@@ -99,25 +100,25 @@ func writeWhole(path string, content []byte) error {
 
 // findRun returns the run that a name means. Of a bundle from elsewhere, only the path is known.
 func (p *program) findRun(name string) (runner.RunInfo, error) {
-	runs, err := runner.Runs(p.dir)
+	runs, err := runner.Runs(p.Dir)
 	if err != nil {
 		return runner.RunInfo{}, err
 	}
 	slices.SortStableFunc(runs, func(a, b runner.RunInfo) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	absolute, _ := filepath.Abs(name) // The working directory has been found before.
 	for _, run := range runs {
-		if name == "" || name == run.ID || name == run.TaskID || absolute == filepath.Join(p.dir, run.Bundle) {
+		if name == "" || name == run.ID || name == run.TaskID || absolute == filepath.Join(p.Dir, run.Bundle) {
 			return run, nil
 		}
 	}
 	if name == "" {
-		return runner.RunInfo{}, usage("there is no run in this folder. Start one with `webworks exec TASK`")
+		return runner.RunInfo{}, shell.Usage("there is no run in this folder. Start one with `webworks exec TASK`")
 	}
 	if _, err := os.Stat(name); err != nil {
-		return runner.RunInfo{}, usage("there is no run %q in this folder. `webworks runs` lists them", name)
+		return runner.RunInfo{}, shell.Usage("there is no run %q in this folder. `webworks runs` lists them", name)
 	}
 	if strings.HasSuffix(name, ".json") {
-		if task, err := p.readTask(name); err == nil && task.TaskID != name {
+		if task, err := p.ReadTask(name); err == nil && task.TaskID != name {
 			return p.findRun(task.TaskID)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"webworks/internal/cli/shell"
 	"webworks/internal/host"
 	"webworks/internal/report"
 	"webworks/internal/watch"
@@ -25,29 +26,29 @@ func (p *program) watchCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "jobs", Value: 1, Usage: "run `N` tasks at once"},
 			&cli.StringSliceFlag{Name: "allow-env", Usage: "let tasks use the environment variable `NAME`"},
-			switchFlag("headless", "show no window"),
+			shell.Switch("headless", "show no window"),
 		},
 		Action: p.watch,
 	}
 }
 
 func (p *program) watch(c *cli.Context) error {
-	config := watch.Config{Dir: p.dir, Folder: c.Args().First(), Jobs: c.Int("jobs"), AllowEnv: slices.Sorted(slices.Values(c.StringSlice("allow-env")))}
+	config := watch.Config{Dir: p.Dir, Folder: c.Args().First(), Jobs: c.Int("jobs"), AllowEnv: slices.Sorted(slices.Values(c.StringSlice("allow-env")))}
 	switch {
 	case c.NArg() != 1:
-		return usage("watch takes one folder: webworks watch DIR")
+		return shell.Usage("watch takes one folder: webworks watch DIR")
 	case config.Jobs < 1:
-		return usage("--jobs must be 1 or more")
+		return shell.Usage("--jobs must be 1 or more")
 	case slices.ContainsFunc(config.AllowEnv, func(name string) bool { return name == "" || strings.ContainsAny(name, "=, ") }):
-		return usage("--allow-env takes the name of one variable. Give it once for each")
+		return shell.Usage("--allow-env takes the name of one variable. Give it once for each")
 	}
 	if err := os.MkdirAll(config.Folder, 0o777); err != nil {
-		return usage("%s cannot be watched: %v. Name a folder", config.Folder, err)
+		return shell.Usage("%s cannot be watched: %v. Name a folder", config.Folder, err)
 	}
 	if c.Bool("headless") {
 		config.Settings.Headless = new(true)
 	}
-	client, err := host.For(p.dir)
+	client, err := host.For(p.Dir)
 	if err != nil {
 		return err
 	}
@@ -58,11 +59,11 @@ func (p *program) watch(c *cli.Context) error {
 			ended[e.Result.Outcome]++
 		}
 	}
-	if err := watch.Run(p.ctx, config); err != nil {
+	if err := watch.Run(p.Ctx, config); err != nil {
 		return err
 	}
-	p.exit = exitStatus(p.ctx, schema.Interrupted)
-	return p.answer(map[string]any{"outcome": schema.Interrupted, "results": ended}, "")
+	p.Exit = shell.ExitStatus(p.Ctx, schema.Interrupted)
+	return p.Answer(map[string]any{"outcome": schema.Interrupted, "results": ended}, "")
 }
 
 func logEvent(w io.Writer, e watch.Event) {
@@ -98,9 +99,9 @@ func logEvent(w io.Writer, e watch.Event) {
 // confinement, whose result it replaces.
 func (p *program) runWatched(request runner.Request, detach bool) error {
 	if detach {
-		return usage("--detach is not for a watched task, whose result this command must write. Leave it out")
+		return shell.Usage("--detach is not for a watched task, whose result this command must write. Leave it out")
 	}
-	file, err := watch.Hold(p.ctx, p.dir, request.Path)
+	file, err := watch.Hold(p.Ctx, p.Dir, request.Path)
 	if err != nil {
 		return err
 	}
@@ -108,7 +109,7 @@ func (p *program) runWatched(request runner.Request, detach bool) error {
 	if bad, err := file.Adopt(&request); err != nil {
 		return err
 	} else if len(bad) > 0 {
-		return problems(bad)
+		return shell.Problems(bad)
 	}
 	return p.carryOut(request, false, func(result *schema.Result) error {
 		refused := result.RunID == "" || result.Blocker != nil && result.Blocker.Category == schema.AlreadyDone

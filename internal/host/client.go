@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"webworks/internal/scratch"
 	"webworks/runner"
 	"webworks/schema"
 )
@@ -162,7 +163,7 @@ func (c *Client) run(ctx context.Context, request runner.Request, detach bool, e
 
 // Stop ends the directory's hosts, of any build, with their browsers, and returns how many there were.
 func (c *Client) Stop() int {
-	defer sweepScratch()
+	defer scratch.Sweep()
 	return c.tell(call{Stop: true}, c.place.sockets())
 }
 

@@ -7,37 +7,22 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"github.com/gofrs/flock"
-)
 
-// privateFolder returns this user's own folder under parent, and refuses one that someone else could have prepared.
-func privateFolder(parent string) (string, error) {
-	path := filepath.Join(parent, fmt.Sprint("webworks-", os.Getuid()))
-	if err := os.Mkdir(path, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", fmt.Errorf("cannot make a temporary folder: %w. Set TMPDIR to one that you can write to", err)
-	}
-	info, err := os.Lstat(path)
-	if err != nil {
-		return "", err
-	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() || info.Mode().Perm()&0o077 != 0 {
-		return "", fmt.Errorf("%s is not a folder of yours alone. Remove it", path)
-	}
-	return path, nil
-}
+	"webworks/internal/scratch"
+)
 
 // socketFolder does not follow TMPDIR where it can help it: a socket's path must be short, and the
 // same for every shell.
 func socketFolder() (string, error) {
-	if path, err := privateFolder("/tmp"); err == nil {
+	if path, err := scratch.Private("/tmp"); err == nil {
 		return path, nil
 	}
-	return privateFolder(os.TempDir())
+	return scratch.Private(os.TempDir())
 }
 
 func digest(parts ...any) string {
@@ -92,46 +77,4 @@ func (p place) exclusively(do func() error) error {
 		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
 	}
 	return errors.Join(do(), lock.Close())
-}
-
-// scratch is a host's folder for browser profiles. Its lock says that the host lives.
-type scratch struct {
-	path string
-	lock *flock.Flock
-}
-
-const scratchLock = "owner.lock"
-
-func newScratch() (*scratch, error) {
-	parent, err := privateFolder(os.TempDir())
-	if err != nil {
-		return nil, err
-	}
-	// It gets the name that sweeping looks for only once it is locked.
-	made, err := os.MkdirTemp(parent, "new-")
-	if err != nil {
-		return nil, err
-	}
-	s := &scratch{filepath.Join(parent, "p"+filepath.Base(made)[len("new-"):]), flock.New(filepath.Join(made, scratchLock))}
-	if err = s.lock.Lock(); err == nil {
-		err = os.Rename(made, s.path)
-	}
-	return s, err
-}
-
-func (s *scratch) remove() error { return errors.Join(os.RemoveAll(s.path), s.lock.Close()) }
-
-// sweepScratch removes the profiles of hosts that were killed.
-func sweepScratch() {
-	parent, err := privateFolder(os.TempDir())
-	if err != nil {
-		return
-	}
-	folders, _ := filepath.Glob(filepath.Join(parent, "p[0-9]*")) // The pattern is well formed.
-	for _, path := range folders {
-		s := &scratch{path, flock.New(filepath.Join(path, scratchLock))}
-		if free, _ := s.lock.TryLock(); free {
-			_ = s.remove() // The next host tries again.
-		}
-	}
 }

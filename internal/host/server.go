@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"webworks/internal/live"
+	"webworks/internal/scratch"
 	"webworks/runner"
 )
 
@@ -43,21 +44,21 @@ func Serve(ctx context.Context, dir string) error {
 	if err = errors.Join(err, inherited.Close()); err != nil {
 		return fmt.Errorf("webworks starts its host by itself: %w", err)
 	}
-	profiles, err := newScratch()
+	profiles, err := scratch.New()
 	if err != nil {
 		return err
 	}
 	s := &server{listener: listener, place: place{dir: dir, socket: listener.Addr().String()}}
 	if s.place.folder, err = socketFolder(); err != nil {
-		return errors.Join(err, profiles.remove())
+		return errors.Join(err, profiles.Remove())
 	}
-	s.runner = runner.New(runner.Config{Dir: dir, Scratch: profiles.path, OnIdle: func() { s.leave(false) }})
+	s.runner = runner.New(runner.Config{Dir: dir, Scratch: profiles.Path, OnIdle: func() { s.leave(false) }})
 	s.sessions = live.NewSessions(s.runner, dir, func() { s.leave(false) })
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 	context.AfterFunc(ctx, func() { s.leave(true) })
 	time.AfterFunc(firstCallLimit, func() { s.leave(false) })
-	go sweepScratch()
+	go scratch.Sweep()
 
 	var stoppers []net.Conn
 	for {
@@ -81,7 +82,7 @@ func Serve(ctx context.Context, dir string) error {
 	}
 	s.served.Wait()
 	s.runner.Close()
-	err = profiles.remove()
+	err = profiles.Remove()
 	// To whoever asked for the stop, the end of the connection says that it is done.
 	for _, conn := range stoppers {
 		_ = conn.Close()

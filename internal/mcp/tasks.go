@@ -204,18 +204,10 @@ func waivers(task *schema.Task) (problems []schema.Problem) {
 	for _, weaker := range safety.GoalOf(strict).Weakened(safety.GoalOf(own)) {
 		problems = append(problems, task.Problem("side_effect_policy", "an inline task cannot weaken the default policy: "+weaker))
 	}
-	var visit func(path string, steps []schema.Step)
-	visit = func(path string, steps []schema.Step) {
-		for i, step := range steps {
-			at := fmt.Sprintf("%s[%d]", path, i)
-			if step.SideEffect == schema.NoEffect {
-				problems = append(problems, task.Problem(at+".side_effect", "an inline task cannot declare a step free of side effects. Remove this, and call confirm when it asks"))
-			}
-			visit(at+".steps", step.Steps)
+	for at, step := range task.AllSteps() {
+		if step.SideEffect == schema.NoEffect {
+			problems = append(problems, task.Problem(at+".side_effect", "an inline task cannot declare a step free of side effects. Remove this, and call confirm when it asks"))
 		}
 	}
-	visit("setup", task.Setup)
-	visit("interruptions", task.Interruptions)
-	visit("steps", task.Steps)
 	return problems
 }

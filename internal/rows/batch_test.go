@@ -54,6 +54,15 @@ func TestARowKeepsItsIdentity(t *testing.T) {
 	p.WantNoProcesses()
 }
 
+func TestRowsThatSignInByTheirOwnColumnsShareNoLogin(t *testing.T) {
+	o, p := newOffice(t, strings.Replace(signInSetup, "${env:OFFICE_PASSWORD}", "${var:password}", 1))
+	p.Write("rows.csv", "name,password\na,correct-horse\nb,correct-horse\n")
+	enter(t, p, 0)
+	if o.want(t, "a", "b"); len(o.Log()) != 4 {
+		t.Errorf("want a sign-in and a post for each row, got %q", o.Log())
+	}
+}
+
 func TestOneRowIsAnsweredInItsTabAndOneConsentCoversTheRest(t *testing.T) {
 	o, p := newOffice(t, "")
 	p.Write("rows.csv", "name\na b\nc\nd\ne\n")

@@ -97,7 +97,10 @@ func (b *Batch) sent(e *entry) bool {
 
 func (b *Batch) requestFor(r *row) runner.Request {
 	request := b.request
-	request.Key, request.Unattended, request.Login, request.Again = b.keyOf(r.entry), true, b.login(), false
+	request.Unattended, request.Login, request.Again = true, b.login(), false
+	if r.entry != nil {
+		request.Key = b.keyOf(r.entry)
+	}
 	request.Vars = map[string]string{}
 	maps.Copy(request.Vars, b.request.Vars)
 	for _, name := range b.columns {
@@ -112,10 +115,15 @@ func (b *Batch) requestFor(r *row) runner.Request {
 	return request
 }
 
-// login is empty where the rows have no login to share, or share it under the task's own name.
+// login is empty where the rows have no login to share, share it under the task's own name, or each sign in as someone else.
 func (b *Batch) login() string {
 	if task := b.request.Task; len(task.Setup) == 0 || task.Session.Name != "" {
 		return ""
+	}
+	for _, s := range b.request.Task.Setup {
+		if slices.ContainsFunc(s.Refs(), func(ref schema.Ref) bool { return ref.Kind == "var" && slices.Contains(b.columns, ref.Name) }) {
+			return ""
+		}
 	}
 	return "rows " + b.name
 }

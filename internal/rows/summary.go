@@ -1,6 +1,8 @@
 package rows
 
 import (
+	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +14,9 @@ import (
 
 // byGravity orders the outcomes of rows, the worst last.
 var byGravity = []schema.Outcome{schema.Done, schema.NeedsConfirmation, schema.NeedsMentor, schema.EscalateUser, schema.Invalid, schema.Error}
+
+// Graver reports whether one row's outcome is worse than another's.
+func Graver(a, b schema.Outcome) bool { return slices.Index(byGravity, a) > slices.Index(byGravity, b) }
 
 // Summary is how a batch stands. Its size does not grow with the rows: those are in the table.
 type Summary struct {
@@ -85,7 +90,7 @@ func (b *Batch) summarise() *Summary {
 	var edited []string
 	for _, r := range b.rows {
 		s.Rows.add(r)
-		if slices.Index(byGravity, r.outcome) > slices.Index(byGravity, s.Outcome) {
+		if Graver(r.outcome, s.Outcome) {
 			s.Outcome, s.Blocker = r.outcome, ForRow(r.blocker, r.name())
 		}
 		if need := b.needOf(r); need != nil && len(s.Needs) < longList {
@@ -126,5 +131,44 @@ func (c *Counts) add(r *row) {
 		c.Failed++
 	default:
 		c.Pending++
+	}
+}
+
+// Write tells a person how the batch stands, and how to answer each row that waits.
+func (s *Summary) Write(w io.Writer) {
+	line := func(format string, arguments ...any) {
+		fmt.Fprintln(w, report.Text(fmt.Sprintf(format, arguments...)))
+	}
+	n := s.Rows
+	earlier := ""
+	if n.Earlier > 0 {
+		earlier = fmt.Sprintf(" (%d earlier)", n.Earlier)
+	}
+	line("Rows: %d. Done: %d%s. Blocked: %d (%d in doubt). Failed: %d. Pending: %d.", n.Total, n.Done, earlier, n.Blocked, n.InDoubt, n.Failed, n.Pending)
+	for _, need := range s.Needs {
+		line("Row %s, line %d: %s", need.Row, need.Line, need.Question)
+		for _, option := range need.Options {
+			line("  %s) %s", option.ID, option.Label)
+		}
+		line("  To go on: %s", need.Next)
+	}
+	if more := s.More["needs"]; more > 0 {
+		line("… and %d more, which the table lists.", more)
+	}
+	if s.Outcome == schema.NeedsConfirmation {
+		line("The first row that waits:")
+		report.Blocker(w, s.Blocker)
+	}
+	for _, warning := range s.Warnings {
+		line("Warning: %s.", warning)
+	}
+	if s.Stopped != "" {
+		line("Stopped early: %s.", s.Stopped)
+	}
+	if s.Next != "" {
+		line("For all the rows that are left: %s", s.Next)
+	}
+	if s.Results != "" {
+		line("Table: %s", s.Results)
 	}
 }

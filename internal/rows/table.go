@@ -70,15 +70,25 @@ func (b *Batch) table(whole bool) *schema.Result {
 		for _, name := range shown {
 			line = beside(line, "var.", texts(name, r.Values[name]))
 		}
-		for _, record := range r.records {
-			lines = append(lines, schema.Datum{Record: beside(line, "data.", record.Record)})
-		}
-		if result.Steps = append(result.Steps, step); len(r.records) == 0 {
-			lines = append(lines, schema.Datum{Record: line})
-		}
+		result.Steps, lines = append(result.Steps, step), append(lines, withRecords(line, r.records)...)
 	}
 	result.Data = schema.Datum{}.With("rows", schema.Datum{List: lines})
 	return result
+}
+
+// Lines returns a row's lines in a table: its own names and values, beside each record that it extracted.
+func Lines(records []schema.Datum, namesAndValues ...string) []schema.Datum {
+	return withRecords(texts(namesAndValues...), records)
+}
+
+func withRecords(line []schema.Member, records []schema.Datum) (lines []schema.Datum) {
+	for _, record := range records {
+		lines = append(lines, schema.Datum{Record: beside(line, "data.", record.Record)})
+	}
+	if len(records) == 0 {
+		lines = append(lines, schema.Datum{Record: line})
+	}
+	return lines
 }
 
 // shownColumns leaves out those that hold passwords.

@@ -157,7 +157,10 @@ func (a *attempt) clear(t ready, classes []schema.Class) error {
 	if !p.ledger.Permits(a.job, draft, classes) {
 		return unconfirmed(a.job, draft)
 	}
-	return p.intend(a.job, draft.Class)
+	if err := p.intend(a.job, draft.Class); err != nil {
+		return err
+	}
+	return p.ledger.Held()
 }
 
 func (a *attempt) draft(t ready) (*schema.Draft, error) {

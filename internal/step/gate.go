@@ -142,6 +142,11 @@ func (p *Page) clearWrite(h *hold) (bool, error) {
 			return false, err
 		}
 	}
+	if p.ledger != nil {
+		if err := p.ledger.Held(); err != nil {
+			return false, err
+		}
+	}
 	h.job.wrote = true
 	return true, nil
 }

@@ -36,6 +36,8 @@ type Ledger interface {
 	Intend(job *Job, class schema.Class, heldBefore bool) error
 	// Withdraw takes an intent back, since nothing was sent.
 	Withdraw(job *Job) error
+	// Held fails where the run has gone on elsewhere, so that an intent on record is no longer this page's to carry out.
+	Held() error
 }
 
 // Page is a run's browser context, under the run's rules. It outlives an invocation.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"html"
 	"net/http"
@@ -24,20 +25,27 @@ const rowPage = `<!doctype html><title>Guests</title><link rel="icon" href="data
 // compareRows posts a form once for each row, and gives the time from start to exit over the rows.
 func compareRows(ctx context.Context, b *bench) error {
 	ours := func(w *workspace, url string, rows []string) (time.Duration, error) {
-		if err := os.WriteFile(filepath.Join(w.dir, "rows.csv"), []byte("name\n"+strings.Join(rows, "\n")), 0o644); err != nil {
+		if err := writeRows(w, url, rows); err != nil {
 			return 0, err
 		}
-		return execTask(b, w, object{"start_url": url, "steps": []object{
-			{"id": "name", "action": "fill", "target": object{"selector": "label=Name"}, "value": "${var:name}"},
-			{"id": "post", "action": "click", "target": object{"selector": `role=button[name="Register"]`}, "verify": object{"text_contains": "Welcome, ${var:name}"}},
-		}}, "--rows", "rows.csv", "--jobs", fmt.Sprint(rowJobs), "--confirm", "post")
+		took, _, err := w.time(webworks(b, "exec", "task.json", "--json", "--rows", "rows.csv", "--jobs", fmt.Sprint(rowJobs), "--confirm", "post"))
+		return took, err
 	}
 	theirs := func(w *workspace, url string, rows []string) (time.Duration, error) {
 		took, _, err := runPlaywright(b, w, "rows", object{"url": url, "rows": rows, "jobs": rowJobs})
 		return took, err
 	}
 	title := fmt.Sprintf("A row, of %d at %d jobs", rowCount, rowJobs)
-	return b.race(ctx, title, contender{"webworks", rowsTrial(ours)}, contender{"playwright-core", rowsTrial(theirs)})
+	return b.race(ctx, title, contender{"webworks", rowsTrial(ours)}, contender{"playwright-core", rowsTrial(theirs)},
+		contender{"webworks-fleet", rowsTrial(b.fleetRows)})
+}
+
+func writeRows(w *workspace, url string, rows []string) error {
+	return errors.Join(os.WriteFile(filepath.Join(w.dir, "rows.csv"), []byte("name\n"+strings.Join(rows, "\n")), 0o644),
+		writeTask(w, object{"start_url": url, "steps": []object{
+			{"id": "name", "action": "fill", "target": object{"selector": "label=Name"}, "value": "${var:name}"},
+			{"id": "post", "action": "click", "target": object{"selector": `role=button[name="Register"]`}, "verify": object{"text_contains": "Welcome, ${var:name}"}},
+		}}))
 }
 
 func rowsTrial(enter func(w *workspace, url string, rows []string) (time.Duration, error)) trial {

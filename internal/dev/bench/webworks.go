@@ -17,7 +17,11 @@ func webworksForm(profile string) formDriver {
 		for _, s := range steps {
 			taskSteps = append(taskSteps, webworksStep(s))
 		}
-		return execTask(b, w, object{"execution_profile": profile, "start_url": url, "steps": taskSteps})
+		if err := writeTask(w, object{"execution_profile": profile, "start_url": url, "steps": taskSteps}); err != nil {
+			return 0, err
+		}
+		took, _, err := w.time(webworks(b, "exec", "task.json", "--json"))
+		return took, err
 	}
 }
 
@@ -25,13 +29,9 @@ func webworks(b *bench, args ...string) command {
 	return command{args: append([]string{b.binary}, args...), env: []string{"WEBWORKS_BROWSER=" + b.browser, "HEADLESS=1"}}
 }
 
-func execTask(b *bench, w *workspace, task object, flags ...string) (time.Duration, error) {
+func writeTask(w *workspace, task object) error {
 	task["version"], task["task_id"], task["constraints"] = "1.2", "bench", object{"timeout_seconds": commandLimit.Seconds()}
-	if err := writeJSON(filepath.Join(w.dir, "task.json"), task); err != nil {
-		return 0, err
-	}
-	took, _, err := w.time(webworks(b, append([]string{"exec", "task.json", "--json"}, flags...)...))
-	return took, err
+	return writeJSON(filepath.Join(w.dir, "task.json"), task)
 }
 
 func webworksStep(s step) object {

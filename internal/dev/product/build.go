@@ -11,7 +11,10 @@ import (
 	"testing"
 )
 
-var buildOnce = sync.OnceValues(func() (string, error) { return build("webworks/cmd/webworks") })
+var (
+	buildOnce      = sync.OnceValues(func() (string, error) { return build("webworks/cmd/webworks") })
+	buildFleetOnce = sync.OnceValues(func() (string, error) { return build("webworks/cmd/webworks-fleet") })
+)
 
 // Binary returns the path of webworks, which it builds once for each test process.
 func Binary(t testing.TB) string {
@@ -33,7 +36,7 @@ func build(pkg string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "webworks")
+	path := filepath.Join(dir, filepath.Base(pkg))
 	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", underRace()), "-o", path, pkg)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -59,8 +60,10 @@ func (p *Product) stop() {
 	defer func() { procs.Kill(p.family.List()...) }()
 	// Seen now, the browser's processes are still known once their host has gone.
 	p.family.List()
-	if output := p.Run("stop"); output.Exit != 0 {
-		p.t.Errorf("cleaning up with %s", output)
+	if filepath.Base(p.binary) != "webworks-fleet" {
+		if output := p.Run("stop"); output.Exit != 0 {
+			p.t.Errorf("cleaning up with %s", output)
+		}
 	}
 	p.WantNoProcesses()
 }

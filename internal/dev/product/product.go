@@ -39,6 +39,16 @@ func New(t testing.TB) *Product {
 	return newProduct(t, Binary(t))
 }
 
+// NewFleet is New for webworks-fleet.
+func NewFleet(t testing.TB) *Product {
+	t.Helper()
+	binary, err := buildFleetOnce()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newProduct(t, binary)
+}
+
 func newProduct(t testing.TB, binary string) *Product {
 	t.Helper()
 	// The paths of sockets must be short, and t.TempDir holds the test's name.
@@ -64,7 +74,7 @@ func disturbs(variable string) bool {
 	if name == "WEBWORKS_BROWSER" || name == "WEBWORKS_NO_SANDBOX" {
 		return false
 	}
-	return strings.HasPrefix(name, "WEBWORKS_") || strings.HasSuffix(name, "_PROXY")
+	return strings.HasPrefix(name, "WEBWORKS_") || strings.HasPrefix(name, "TEMPORAL_") || strings.HasSuffix(name, "_PROXY")
 }
 
 // WithEnv returns a copy, in the same directory, whose commands also get these NAME=VALUE.

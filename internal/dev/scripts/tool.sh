@@ -4,15 +4,17 @@
 # stays out of go.mod, where it would bring hundreds of modules.
 set -eu
 
-name=${1:?usage: tool.sh task|golangci-lint|gotestsum|gitea}
+name=${1:?usage: tool.sh task|golangci-lint|gotestsum|gitea|temporal|goreleaser}
 case $name in
 task) version=3.51.1 conda=go-task module=github.com/go-task/task/v3/cmd/task ;;
 golangci-lint) version=2.12.2 conda=golangci-lint module=github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 gotestsum) version=1.13.0 conda='' module=gotest.tools/gotestsum ;;
 # `go install` cannot build Gitea, whose pages need a build of their own.
 gitea) version=1.25.5 conda=gitea module='' ;;
+temporal) version=1.7.0 conda=temporalio-cli module='' ;;
+goreleaser) version=2.11.2 conda=goreleaser module=github.com/goreleaser/goreleaser/v2 ;;
 *)
-	echo "tool.sh: no tool is named $name; choose task, golangci-lint, gotestsum or gitea" >&2
+	echo "tool.sh: no tool is named $name; choose task, golangci-lint, gotestsum, gitea, temporal or goreleaser" >&2
 	exit 2
 	;;
 esac

@@ -1,4 +1,4 @@
-package cli
+package shell
 
 import (
 	"encoding/json"
@@ -12,17 +12,17 @@ import (
 	"webworks/schema"
 )
 
-// finish prints a result, and takes the exit status from it.
-func (p *program) finish(result *schema.Result, output schema.Output) {
-	p.exit = exitStatus(p.ctx, result.Outcome)
+// Finish prints a result, and takes the exit status from it.
+func (p *Program) Finish(result *schema.Result, output schema.Output) {
+	p.Exit = ExitStatus(p.Ctx, result.Outcome)
 	if err := p.print(result, output); err != nil {
 		fmt.Fprintln(p.Err, "webworks: cannot print the result:", err)
-		p.exit = max(p.exit, 1)
+		p.Exit = max(p.Exit, 1)
 	}
 }
 
-func (p *program) print(result *schema.Result, output schema.Output) error {
-	if p.json {
+func (p *Program) print(result *schema.Result, output schema.Output) error {
+	if p.JSON {
 		return report.JSON(p.Out, result)
 	}
 	for _, problem := range result.Problems {
@@ -43,12 +43,12 @@ func (p *program) print(result *schema.Result, output schema.Output) error {
 	if result.Blocker != nil && output.Format != schema.FormatSummary {
 		report.Blocker(p.Err, result.Blocker)
 	}
-	return report.Write(p.Out, output, result, isTerminal(p.Out))
+	return report.Write(p.Out, output, result, IsTerminal(p.Out))
 }
 
-// answer prints what a command other than a run has to say: the object with --json, else the text.
-func (p *program) answer(object map[string]any, text string) error {
-	if !p.json {
+// Answer prints what a command other than a run has to say: the object with --json, else the text.
+func (p *Program) Answer(object map[string]any, text string) error {
+	if !p.JSON {
 		_, err := io.WriteString(p.Out, text)
 		return err
 	}
@@ -61,7 +61,8 @@ func (p *program) answer(object map[string]any, text string) error {
 	return encoder.Encode(object)
 }
 
-func isTerminal(stream any) bool {
+// IsTerminal reports whether a person is at the stream.
+func IsTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && file != nil && term.IsTerminal(int(file.Fd()))
 }

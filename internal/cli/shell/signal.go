@@ -1,4 +1,4 @@
-package cli
+package shell
 
 import (
 	"context"
@@ -12,9 +12,9 @@ type interruption struct{ signal os.Signal }
 
 func (i interruption) Error() string { return "interrupted by the signal " + i.signal.String() }
 
-// UntilSignal returns a context that the first SIGINT or SIGTERM ends. A second one ends the
+// untilSignal returns a context that the first SIGINT or SIGTERM ends. A second one ends the
 // process, which is safe: a run is kept by its checkpoint, and not by a clean exit.
-func UntilSignal() context.Context {
+func untilSignal() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)

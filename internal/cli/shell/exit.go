@@ -1,4 +1,4 @@
-package cli
+package shell
 
 import (
 	"context"
@@ -18,8 +18,8 @@ const exitStatusHelp = `Exit statuses:
   6    RUNNING             the run goes on in the background
   130  INTERRUPTED         by Ctrl-C (143 by SIGTERM), with the checkpoint saved`
 
-// exitStatus is the one place where an outcome becomes an exit status.
-func exitStatus(ctx context.Context, outcome schema.Outcome) int {
+// ExitStatus is the one place where an outcome becomes an exit status.
+func ExitStatus(ctx context.Context, outcome schema.Outcome) int {
 	switch outcome {
 	case schema.Done:
 		return 0

@@ -1,4 +1,4 @@
-package cli
+package shell
 
 import (
 	"context"
@@ -12,19 +12,21 @@ import (
 	"webworks/schema"
 )
 
-func workingDirectory() (string, error) {
+// FindDir sets Dir to the working directory, by its real path.
+func (p *Program) FindDir() error {
 	dir, err := os.Getwd()
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot use the working directory: %w", err)
+		return fmt.Errorf("cannot use the working directory: %w", err)
 	}
-	return dir, nil
+	p.Dir = dir
+	return nil
 }
 
-// readTask parses a task file, or standard input for "-".
-func (p *program) readTask(path string) (*schema.Task, error) {
+// ReadTask parses a task file, or standard input for "-".
+func (p *Program) ReadTask(path string) (*schema.Task, error) {
 	source, name := p.In, "stdin"
 	var err error
 	if path != "-" {
@@ -35,22 +37,22 @@ func (p *program) readTask(path string) (*schema.Task, error) {
 	}
 	var data []byte
 	if err == nil {
-		data, err = readAll(p.ctx, io.LimitReader(source, schema.MaxFileSize+1))
+		data, err = readAll(p.Ctx, io.LimitReader(source, schema.MaxFileSize+1))
 	}
 	switch {
-	case err != nil && p.ctx.Err() != nil:
-		return nil, context.Cause(p.ctx)
+	case err != nil && p.Ctx.Err() != nil:
+		return nil, context.Cause(p.Ctx)
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, problems{{File: name, Message: "there is no such file. `webworks init` writes a starter task"}}
+		return nil, Problems{{File: name, Message: "there is no such file. `webworks init` writes a starter task"}}
 	case err != nil:
 		if failed, is := errors.AsType[*fs.PathError](err); is {
 			err = failed.Err
 		}
-		return nil, problems{{File: name, Message: fmt.Sprintf("the task cannot be read: %v", err)}}
+		return nil, Problems{{File: name, Message: fmt.Sprintf("the task cannot be read: %v", err)}}
 	}
 	task, bad := schema.Parse(name, data)
 	if len(bad) > 0 {
-		return nil, problems(bad)
+		return nil, Problems(bad)
 	}
 	return task, nil
 }

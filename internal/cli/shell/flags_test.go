@@ -1,4 +1,4 @@
-package cli
+package shell
 
 import (
 	"context"
@@ -9,11 +9,22 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/urfave/cli/v2"
 )
+
+func testApp(p *Program) *cli.App {
+	read := func(c *cli.Context) error {
+		_, err := p.ReadTask(c.Args().First())
+		return err
+	}
+	flags := []cli.Flag{Switch("restart", ""), &cli.StringSliceFlag{Name: "var"}, &cli.StringSliceFlag{Name: "confirm"}}
+	return &cli.App{Name: "webworks", Commands: []*cli.Command{{Name: "exec", Flags: flags, Action: read}}}
+}
 
 // However flags and arguments are shuffled, each keeps its order, and each flag its value.
 func TestFlagsFirstSortsAnyOrder(t *testing.T) {
-	app := (&program{}).app()
+	app := new(Program).complete(testApp(nil))
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for range 2000 {
@@ -49,12 +60,11 @@ func TestSignalWhileReadingTheTask(t *testing.T) {
 	t.Cleanup(func() { _, _ = in.Close(), silent.Close() })
 	ctx, cancel := context.WithCancelCause(t.Context())
 	cancel(interruption{syscall.SIGTERM})
-	for _, command := range []string{"exec", "validate"} {
-		var out strings.Builder
-		exit := Main(ctx, []string{"webworks", command, "-", "--json"}, Streams{In: in, Out: &out, Err: &out})
-		var result struct{ Outcome string }
-		if err := json.Unmarshal([]byte(out.String()), &result); err != nil || exit != 143 || result.Outcome != "INTERRUPTED" {
-			t.Errorf("%s ended with %d and %s", command, exit, &out)
-		}
+	var out strings.Builder
+	p := &Program{In: in, Out: &out, Err: &out, Ctx: ctx}
+	p.run([]string{"webworks", "exec", "-", "--json"}, testApp)
+	var result struct{ Outcome string }
+	if err := json.Unmarshal([]byte(out.String()), &result); err != nil || p.Exit != 143 || result.Outcome != "INTERRUPTED" {
+		t.Errorf("it ended with %d and %s", p.Exit, &out)
 	}
 }

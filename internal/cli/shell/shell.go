@@ -1,0 +1,112 @@
+// Package shell is what the command lines share: parsing, signals, printing and exit statuses.
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"webworks/schema"
+)
+
+// version is set by the release build.
+var version string
+
+// Program is one run of a command line.
+type Program struct {
+	In       *os.File
+	Out, Err io.Writer
+	// Ctx ends at a signal.
+	Ctx context.Context
+	// Dir is the working directory.
+	Dir string
+	// JSON says that standard output is one JSON object, whatever happens.
+	JSON bool
+	// Exit is the status that the command has earned so far.
+	Exit int
+}
+
+// Main runs the command that this process was given, and returns its exit status.
+func Main(define func(*Program) *cli.App) int {
+	p := &Program{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Ctx: untilSignal()}
+	p.run(os.Args, define)
+	return p.Exit
+}
+
+func (p *Program) run(args []string, define func(*Program) *cli.App) {
+	var err error
+	p.JSON = wantsJSON(args)
+	if err = p.FindDir(); err == nil {
+		app := p.complete(define(p))
+		err = p.runApp(app, flagsFirst(app, args))
+	}
+	if err != nil {
+		p.Fail(err)
+	}
+}
+
+// complete gives an app what all have in common.
+func (p *Program) complete(app *cli.App) *cli.App {
+	app.Commands = append(app.Commands, p.completionCommand())
+	for _, c := range app.Commands {
+		c.Flags = append(c.Flags, jsonFlag())
+		c.HideHelpCommand, c.OnUsageError = true, usageError
+	}
+	app.Description = strings.TrimSpace(app.Description + "\n\n" + exitStatusHelp)
+	app.Version, app.Flags = Version(), []cli.Flag{jsonFlag()}
+	app.Reader, app.Writer, app.ErrWriter = p.In, p.Out, p.Err
+	app.DisableSliceFlagSeparator, app.EnableBashCompletion = true, true
+	app.OnUsageError, app.ExitErrHandler, app.Action = usageError, func(*cli.Context, error) {}, unknownCommand
+	return app
+}
+
+// runApp also keeps --help and --version within the one object that --json promises.
+func (p *Program) runApp(app *cli.App, args []string) error {
+	var help strings.Builder
+	if p.JSON {
+		app.Writer = &help
+	}
+	err := app.RunContext(p.Ctx, args)
+	if _, unknownTopic := err.(cli.ExitCoder); unknownTopic && strings.HasPrefix(err.Error(), "No help topic") { //nolint:errorlint // The parser wraps nothing.
+		return Usage("%v. See `%s --help`", err, app.Name)
+	}
+	if err == nil && help.Len() > 0 {
+		return p.Answer(map[string]any{"text": help.String()}, "")
+	}
+	return err
+}
+
+// Version is the release's, or else the module's.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// Usage is a mistake on the command line.
+func Usage(format string, arguments ...any) error {
+	return Problems{{Message: fmt.Sprintf(format, arguments...)}}
+}
+
+// Problems is bad input, which ends a command as INVALID.
+type Problems []schema.Problem
+
+func (p Problems) Error() string { return p[0].String() }
+
+// Fail prints an error, and takes the exit status from it.
+func (p *Program) Fail(err error) {
+	result := &schema.Result{Outcome: schema.Error, Error: err.Error()}
+	if bad, is := errors.AsType[Problems](err); is {
+		result = &schema.Result{Outcome: schema.Invalid, Problems: bad}
+	} else if _, is := errors.AsType[interruption](err); is {
+		result = &schema.Result{Outcome: schema.Interrupted}
+	}
+	p.Finish(result, schema.Output{})
+}

@@ -1,0 +1,154 @@
+package fleet
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+
+	"webworks/runner"
+	"webworks/schema"
+)
+
+// invoke is the activity: one invocation of a run. An error has Temporal try again, on any worker.
+func (h *hand) invoke(ctx context.Context, t turn) (*ending, error) {
+	id := activity.GetInfo(ctx).WorkflowExecution.ID
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go heartbeat(ctx)
+	result, output, err := h.attempt(ctx, id, t)
+	if err != nil {
+		h.OnEnd(id, &schema.Result{Outcome: schema.Error, Error: err.Error()})
+		return nil, err
+	}
+	h.OnEnd(id, result)
+	end := &ending{standing: standing{Outcome: result.Outcome}}
+	if b := result.Blocker; b != nil {
+		end.Category, end.Step = b.Category, b.StepID
+	}
+	if end.Result, err = json.Marshal(result); err == nil {
+		end.Output, err = json.Marshal(schema.Output{Format: output.Format, Fields: output.Fields})
+	}
+	return end, err
+}
+
+func heartbeat(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(heartbeatPeriod):
+			activity.RecordHeartbeat(ctx)
+		}
+	}
+}
+
+func (h *hand) attempt(ctx context.Context, id string, t turn) (result *schema.Result, output schema.Output, err error) {
+	j, said, err := claimJournal(ctx, h.temporal, t.Number)
+	if err != nil {
+		return nil, output, err
+	}
+	given, begun := t.Order.mended(said.Mended), len(j.records) > 0
+	task, problems := schema.Parse("the task", given.Task)
+	if len(problems) > 0 {
+		return &schema.Result{Outcome: schema.Invalid, Problems: problems}, output, nil
+	}
+	dir, err := os.MkdirTemp(h.scratch, "run")
+	if err != nil {
+		return nil, output, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // It goes with the worker's folder at the latest.
+	space := &workspace{bucket: h.bucket, id: id}
+	if space.Root, err = os.OpenRoot(dir); err != nil {
+		return nil, output, err
+	}
+	defer func() { _ = space.Close() }()
+	if err := space.fill(ctx, given.Files, begun); err != nil {
+		return nil, output, err
+	}
+	lasting := context.WithoutCancel(ctx)
+	j.beforeWrite = func() error { return space.push(lasting, false) }
+
+	request := h.request(id, task, given, said)
+	request.Dir, request.Key, request.Resume = dir, fmt.Sprint(id, " ", j.epoch), begun
+	result = h.carryOut(ctx, request, j)
+	// One that has lost the run must not write over the bundle of the one that has it.
+	if err := j.failure(); err != nil {
+		return nil, output, err
+	}
+	if err := space.push(lasting, true); err != nil {
+		return nil, output, err
+	}
+	if result.Outcome == schema.Error {
+		return nil, output, errors.New(inFleetTerms(result.Error))
+	}
+	return relocate(result, space), task.Output, nil
+}
+
+func (h *hand) request(id string, task *schema.Task, given order, said call) runner.Request {
+	request := runner.Request{Task: task, Confirm: said.Confirm, Answer: said.Answer, ByUser: said.ByUser}
+	request.Settings = runner.Settings{
+		// As a path, the id is what the runner writes in the command that goes on.
+		Path: id, Vars: given.Vars, Profile: given.Profile, Capture: given.Capture, Login: given.Login,
+		Headless: new(true), Unattended: true, Confine: &runner.Confinement{},
+	}
+	if given.Login != "" {
+		h.logins.Store(given.Login, true)
+	}
+	request.UseEnvironment()
+	for _, ref := range task.Refs() {
+		if (ref.Kind == "env" || ref.Kind == "totp") && h.mayUse(ref.Name) {
+			request.Confine.Env = append(request.Confine.Env, ref.Name)
+		}
+	}
+	return request
+}
+
+// carryOut interrupts the run between two steps, where the workflow or the worker asks for that.
+func (h *hand) carryOut(ctx context.Context, request runner.Request, j *journal) *schema.Result {
+	stopping := activity.GetWorkerStopChannel(ctx)
+	ctx, cancel := context.WithCancel(context.WithValue(ctx, claimed{}, j))
+	defer cancel()
+	return h.runner.Run(ctx, request, func(e runner.Event) {
+		if e.Step == nil || e.Step.Status == schema.Failed {
+			return
+		}
+		yield := j.stepEnded(e.Step.SideEffect != "" && e.Next != "")
+		select {
+		case <-stopping:
+			yield = true
+		default:
+		}
+		if yield && e.Next != "" {
+			cancel()
+		}
+	})
+}
+
+func inFleetTerms(text string) string {
+	return strings.ReplaceAll(text, "webworks resume ", "webworks-fleet resume ")
+}
+
+// relocate puts a result in the fleet's terms: its id, its commands, and its files in the bucket.
+func relocate(r *schema.Result, space *workspace) *schema.Result {
+	r.RunID, r.Bundle, r.Screenshot, r.DOMSnapshot = space.id, space.address(r.Bundle), space.address(r.Screenshot), space.address(r.DOMSnapshot)
+	for i, s := range r.Steps {
+		if s.File != nil {
+			moved := *s.File
+			moved.Path, r.Steps[i].File = space.address(moved.Path), &moved
+		}
+	}
+	if b := r.Blocker; b != nil {
+		b.Screenshot, b.Question, b.Next = space.address(b.Screenshot), inFleetTerms(b.Question), inFleetTerms(b.Next)
+		if b.Category == schema.MissingCredentials && b.StepID == "" {
+			b.Question += " That is the environment of the workers."
+			b.Next = "webworks-fleet resume " + space.id
+		}
+	}
+	return r
+}
