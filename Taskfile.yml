@@ -28,7 +28,8 @@ tasks:
     deps: [build:fleet, browser]
     cmds:
       - internal/dev/scripts/tool.sh temporal
-      - go run ./internal/dev/fleet {{.CLI_ARGS}}
+      - go build -o .tools/fleet ./internal/dev/fleet
+      - .tools/fleet {{.CLI_ARGS}}
 
   demo:
     desc: Place an order in a small local shop

@@ -50,6 +50,19 @@ func openBucket(ctx context.Context, dir, address string) (b *bucket, err error)
 	return b, nil
 }
 
+// probe keeps a worker that cannot write from using up the attempts of runs.
+func (b *bucket) probe(ctx context.Context) error {
+	name := "probe-" + rand.Text()
+	err := b.WriteAll(ctx, name, []byte("\n"), nil)
+	if err == nil {
+		err = b.Delete(ctx, name)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write to the bucket %s: %w. Check WEBWORKS_FLEET_BUCKET, and this worker's right to it", b.base, err)
+	}
+	return nil
+}
+
 // payloadStore takes the payloads that are too large for a history. They come to it encrypted.
 type payloadStore struct{ *bucket }
 

@@ -36,7 +36,7 @@ func TestAFrozenWorkerCannotSendAsWell(t *testing.T) {
 	c.site.WantLog(t, "POST /save name=Ada")
 }
 
-// An attempt that follows a crash must not be told "retry" again.
+// An attempt that follows a crash must not be told "retry" again, nor confirm a draft that came since.
 func TestAnAnswerIsSpentByTheAttemptThatRecordsIt(t *testing.T) {
 	r := &run{state: state{Call: call{Answer: "retry", Confirm: []string{"save"}}}, active: true}
 	first, _ := r.claim(nil, claim{Attempt: 1})
@@ -49,6 +49,12 @@ func TestAnAnswerIsSpentByTheAttemptThatRecordsIt(t *testing.T) {
 	r.keep(write{Epoch: r.Epoch, Records: records(`"intent"`)})
 	if third, _ := r.claim(nil, claim{Attempt: 3}); third.Call.Answer != "" || len(third.Records) != 1 {
 		t.Errorf("the third attempt was granted %+v", third)
+	}
+	j := &journal{beforeWrite: func() error { return nil }, update: func(_ string, w, _ any) error { r.keep(w.(write)); return nil }}
+	for record, left := range []int{1, 0} {
+		if err := j.Append(records(`{"intent":{}}`, `{"end":{"outcome":"NEEDS_CONFIRMATION"}}`)[record], true); err != nil || len(r.Call.Confirm) != left {
+			t.Errorf("after record %d the confirmations are %q (%v)", record, r.Call.Confirm, err)
+		}
 	}
 }
 

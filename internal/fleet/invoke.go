@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
 
 	"webworks/runner"
 	"webworks/schema"
@@ -24,7 +25,8 @@ func (h *hand) invoke(ctx context.Context, t turn) (*ending, error) {
 	result, output, err := h.attempt(ctx, id, t)
 	if err != nil {
 		h.OnEnd(id, &schema.Result{Outcome: schema.Error, Error: err.Error()})
-		return nil, err
+		// As benign, it is not logged a second time.
+		return nil, temporal.NewApplicationErrorWithOptions(err.Error(), "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	h.OnEnd(id, result)
 	end := &ending{standing: standing{Outcome: result.Outcome}}

@@ -15,6 +15,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"webworks/checkpoint"
+	"webworks/schema"
 )
 
 const (
@@ -40,6 +41,7 @@ type journal struct {
 	// confirmed is when the last accepted update was sent.
 	confirmed time.Time
 	yield     bool
+	drafted   bool
 	// broken ends all writing, since a write that failed may yet have arrived.
 	broken error
 }
@@ -93,8 +95,15 @@ func (j *journal) Load() (records [][]byte, err error) {
 func (j *journal) Append(record []byte, durable bool) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.records = append(j.records, record)
+	j.records, j.drafted = append(j.records, record), j.drafted || durable && endsInDraft(record)
 	return j.sendIf(durable)
+}
+
+func endsInDraft(record []byte) bool {
+	var entry struct {
+		End struct{ Outcome schema.Outcome }
+	}
+	return json.Unmarshal(record, &entry) == nil && entry.End.Outcome == schema.NeedsConfirmation
 }
 
 func (j *journal) Replace(records [][]byte, durable bool) error {
@@ -141,7 +150,7 @@ func (j *journal) send() error {
 	}
 	var answer receipt
 	began := time.Now()
-	if err := j.update(writeUpdate, write{j.epoch, j.kept, slices.Clone(j.records[j.kept:])}, &answer); err != nil {
+	if err := j.update(writeUpdate, write{j.epoch, j.kept, slices.Clone(j.records[j.kept:]), j.drafted}, &answer); err != nil {
 		return err
 	}
 	j.kept, j.confirmed, j.yield = len(j.records), began, answer.Yield

@@ -86,6 +86,8 @@ type write struct {
 	Epoch   int               `json:"epoch"`
 	Keep    int               `json:"keep"`
 	Records []json.RawMessage `json:"records,omitempty"`
+	// Drafted says that the records end in a draft.
+	Drafted bool `json:"drafted,omitempty"`
 }
 
 type receipt struct {

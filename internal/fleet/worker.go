@@ -54,6 +54,9 @@ func (f *Fleet) Work(ctx context.Context, options WorkerOptions) (err error) {
 	if _, err := runner.FrontEndFolder(options.Dir, ""); err != nil {
 		return err
 	}
+	if err := f.bucket.probe(ctx); err != nil {
+		return err
+	}
 	scratch.Sweep()
 	folder, err := scratch.New()
 	if err != nil {

@@ -167,6 +167,10 @@ func (r *run) keep(w write) {
 		// The answer is in the records now. Given to a later attempt, "retry" would send a second time.
 		r.Call.Answer, r.Call.ByUser, r.wrote = "", false, true
 	}
+	if w.Drafted {
+		// A later attempt would take the confirmation for one of this draft, which nobody has seen.
+		r.Call.Confirm = nil
+	}
 }
 
 // batchWorkflow only keeps its argument at hand, for longer than a closed workflow is kept.

@@ -32,7 +32,7 @@ func (p program) work(c *cli.Context) error {
 	}
 	options := fleet.WorkerOptions{
 		Dir: p.Dir, Jobs: c.Int("jobs"), AllowEnv: c.StringSlice("allow-env"),
-		OnReady: func() { p.say("The worker takes %d runs at once. Ctrl-C ends it.", c.Int("jobs")) },
+		OnReady: func() { p.say("The worker is ready, with --jobs %d. Ctrl-C ends it.", c.Int("jobs")) },
 		OnEnd: func(id string, r *schema.Result) {
 			why := r.Error
 			if r.Blocker != nil {
