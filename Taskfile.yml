@@ -43,6 +43,27 @@ tasks:
       - task: lint
       - task: test:go
 
+  test:race:
+    desc: Run every check with the race detector, in the tests and in the binaries that they build
+    cmds:
+      - task: lint
+      - task: test:go
+        vars: { CLI_ARGS: -race -timeout 30m ./... }
+
+  fuzz:
+    desc: "Fuzz each parser for two minutes, or otherwise: ./task fuzz -- -fuzztime 10s"
+    cmds:
+      - |
+        git grep -o '^func Fuzz[A-Za-z]*' | while IFS=: read -r file declaration; do
+          go test -run '^$' -fuzz "^${declaration#func }$" -fuzztime 2m {{.CLI_ARGS}} "./${file%/*}" || exit
+        done
+
+  package:
+    desc: Build the archives and the .deb in dist/
+    cmds:
+      - internal/dev/scripts/tool.sh goreleaser
+      - .tools/goreleaser release --snapshot --clean
+
   test:go:
     desc: "Run the Go tests alone, or some: ./task test:go -- ./schema -run Parse"
     cmds:

@@ -21,7 +21,7 @@ func (p *program) exploreCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explore",
 		Usage:     "let a model reach a goal in plain language, and save what it did as a task",
-		UsageText: "webworks explore URL --goal TEXT --done-when TEXT [--save TASK] [--model NAME]",
+		UsageText: "webworks explore URL --goal TEXT --done-when TEXT [--save TASK] [--model NAME]\n\nwebworks explore https://shop.example --goal \"Find the lamp's price\" --done-when \"The lamp's page is open\" --save lamp.json",
 		Flags: []cli.Flag{
 			textFlag("goal", "what is to be done, as `TEXT`"),
 			textFlag("done-when", "how the page shows that it is done, as `TEXT`"),

@@ -23,7 +23,7 @@ func (p *program) exportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "export",
 		Usage:     "write a task as the Python Playwright script CASE/scripts/NAME.py",
-		UsageText: "webworks export CASE/NAME.json [--var NAME=VALUE]... [--force]",
+		UsageText: "webworks export CASE/NAME.json [--var NAME=VALUE]... [--force]\n\nwebworks export shop/order.json --var item=lamp",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "var", Usage: "give a variable a default in the script, as `NAME=VALUE`", KeepSpace: true},
 			&cli.BoolFlag{Name: "force", Usage: "overwrite a script that is solidified or edited", DisableDefaultText: true},

@@ -21,7 +21,7 @@ func (p *program) importCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "import",
 		Usage:     "turn a Chrome DevTools Recorder file into the task NAME.task.json",
-		UsageText: "webworks import FILE [-o TASK]",
+		UsageText: "webworks import FILE [-o TASK]\n\nwebworks import recording.json -o order.json",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the task to `PATH`, or with - to standard output"},
 		},

@@ -23,7 +23,7 @@ func (p *program) initCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "init",
 		Usage:       "write a starter task as TEMPLATE.task.json",
-		UsageText:   "webworks init [TEMPLATE]",
+		UsageText:   "webworks init [TEMPLATE]\n\nwebworks init login",
 		Description: "Templates (the default is form):" + described.String(),
 		Action:      p.writeTemplate,
 	}

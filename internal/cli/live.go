@@ -36,14 +36,14 @@ func liveVerbs() []liveVerb {
 		return nil
 	}
 	return []liveVerb{
-		{live.Open, "URL", "open a page in a live session, and say what it offers", 1, 1, []cli.Flag{
+		{live.Open, "URL\n\nwebworks open https://shop.example --done-when '{\"text_contains\": \"Thank you\"}'", "open a page in a live session, and say what it offers", 1, 1, []cli.Flag{
 			textFlag("goal", "what the session is for, as `TEXT`"),
 			textFlag("done-when", "the `VERIFY_JSON` that must hold at the end"),
 			listFlag("allow", "keep to this `HOST` and its subdomains"),
 			textFlag("cdp", "use the running browser at `URL`"),
 			shell.Switch("headless", "show no window"), shell.Switch("headed", "show the browser's window"),
 		}, readOpen},
-		{live.Snapshot, "", "print the page's outline, with a ref for each element", 0, 0, []cli.Flag{
+		{live.Snapshot, "[flags]\n\nwebworks snapshot --interactive --within role=dialog", "print the page's outline, with a ref for each element", 0, 0, []cli.Flag{
 			shell.Switch("interactive", "list only what can be acted on"),
 			textFlag("within", "outline only this `SELECTOR`"),
 			shell.Switch("diff", "list only what has changed since you last saw the page"),
@@ -58,18 +58,18 @@ func liveVerbs() []liveVerb {
 				shell.Switch("confirm", "agree to the action's side effect"),
 				shell.Switch("again", "a side effect that was left in doubt did not happen: send it again"),
 			}, readAct},
-		{live.Read, "text|value|attribute|title|url|result [SELECTOR] [NAME]", "print one value of the page", 1, 3, nil,
+		{live.Read, "text|value|attribute|title|url|result [SELECTOR] [NAME]\n\nwebworks read attribute text=Invoice href", "print one value of the page", 1, 3, nil,
 			func(c *cli.Context, command *live.Command) error {
 				command.What, command.Selector, command.Name = c.Args().Get(0), c.Args().Get(1), c.Args().Get(2)
 				return nil
 			}},
-		{live.Check, "VERIFY_JSON [SELECTOR]", "check a condition on the page", 1, 2, nil, func(c *cli.Context, command *live.Command) (err error) {
+		{live.Check, "VERIFY_JSON [SELECTOR]\n\nwebworks check '{\"url_contains\": \"/basket\"}'", "check a condition on the page", 1, 2, nil, func(c *cli.Context, command *live.Command) (err error) {
 			command.Selector = c.Args().Get(1)
 			command.Verify, err = parseVerify(c.Args().First())
 			return err
 		}},
-		{live.Locate, "SELECTOR", "list every match of a selector, with its ref", 1, 1, nil, selector},
-		{live.Describe, "SELECTOR", "describe an element, with the best selectors for it", 1, 1, nil, selector},
+		{live.Locate, "SELECTOR\n\nwebworks locate 'role=button[name=\"Edit\"]'", "list every match of a selector, with its ref", 1, 1, nil, selector},
+		{live.Describe, "SELECTOR\n\nwebworks describe ref=e12", "describe an element, with the best selectors for it", 1, 1, nil, selector},
 		{live.Screenshot, "[FILE]", "save a picture of the page", 0, 1, []cli.Flag{listFlag("mask", "paint over this `SELECTOR`")},
 			func(c *cli.Context, command *live.Command) error {
 				command.File, command.Mask = c.Args().First(), c.StringSlice("mask")
@@ -93,7 +93,8 @@ func (p *program) liveCommands() (commands []*cli.Command) {
 			Flags:     append(v.flags, &cli.StringFlag{Name: "session", Usage: "the session's `NAME`, to keep several apart", Value: live.DefaultSession}),
 			Action: func(c *cli.Context) error {
 				if c.NArg() < v.least || v.most >= 0 && c.NArg() > v.most {
-					return shell.Usage("write it as `%s`", form)
+					first, _, _ := strings.Cut(form, "\n")
+					return shell.Usage("write it as `%s`", first)
 				}
 				command := live.Command{Verb: v.verb, Session: c.String("session")}
 				if err := v.read(c, &command); err != nil {

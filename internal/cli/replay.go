@@ -18,7 +18,7 @@ func (p *program) replayCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "replay",
 		Usage:       "run a case's solidified scripts, in order and in one page",
-		UsageText:   "webworks replay CASE [NAME]... [--confirm STEP]...",
+		UsageText:   "webworks replay CASE [NAME]... [--confirm STEP]...\n\nwebworks replay shop sign-in order --confirm place-order",
 		Description: "With no NAME, every script runs, in the order of their names. WEBWORKS_PYTHON names a Python that has Playwright.",
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "confirm", Usage: "add `STEP` to WEBWORKS_CONFIRM", KeepSpace: true},

@@ -14,7 +14,7 @@ func (p *program) solidifyCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "solidify",
 		Usage:     "mark a task's exported script as final, so that replay runs it",
-		UsageText: "webworks solidify CASE/NAME.json",
+		UsageText: "webworks solidify CASE/NAME.json\n\nwebworks solidify shop/order.json",
 		Action:    p.solidify,
 	}
 }

@@ -17,7 +17,7 @@ func (p *program) statusCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "status",
 		Usage:     "print the latest result again",
-		UsageText: "webworks status [TASK] [--wait SECONDS]",
+		UsageText: "webworks status [TASK] [--wait SECONDS]\n\nwebworks status order.json --wait 600 --json",
 		Flags: []cli.Flag{
 			&cli.Float64Flag{Name: "wait", Usage: "wait up to `SECONDS` for the run to stop, and exit as it did", DefaultText: "no wait"},
 			&cli.StringSliceFlag{Name: "var", Usage: "mean the run with this variable, as `NAME=VALUE`", KeepSpace: true},

@@ -16,7 +16,7 @@ func (p *program) validateCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "validate",
 		Usage:     "check task files, and warn of weak steps",
-		UsageText: "webworks validate TASK...",
+		UsageText: "webworks validate TASK...\n\nwebworks validate order.json inbox/*.json",
 		Action:    p.validate,
 	}
 }
