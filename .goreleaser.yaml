@@ -22,7 +22,7 @@ before:
     - sh -c 'mkdir -p bin/completion && for shell in bash fish; do go run ./cmd/webworks completion $shell > bin/completion/webworks.$shell; done'
 
 archives:
-  - files: [README.md, PROMPTS.md, docs]
+  - files: [README.md, PROMPTS.md, docs/*]
 
 nfpms:
   - formats: [deb]

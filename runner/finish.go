@@ -59,6 +59,8 @@ func (in *invocation) refuse(err error, interrupted bool) *schema.Result {
 		result.Outcome, result.Error, result.Problems = schema.Invalid, "", problems
 	} else if b, is := errors.AsType[*block](err); is {
 		result = in.result(&endEntry{Outcome: schema.NeedsMentor, Blocker: in.blocker(b)})
+		// Those of the run that has ended have no bearing on it.
+		result.Blocker.History = nil
 	} else if errors.Is(err, errFinished) {
 		result = in.result(in.log.lastEnd)
 	} else if interrupted {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -227,7 +228,7 @@ func outcomeChecks(v *schema.Verify) (checks []check) {
 // answered looks for a response. With no status given, one that reports an error is none.
 func answered(want *schema.ResponseCheck, f *facts) (verdict, string) {
 	observed := "no such response"
-	for _, r := range f.activity.Requests {
+	for _, r := range slices.Concat(f.fetched, f.activity.Requests) {
 		named := strings.Contains(r.URL, want.URLContains) || strings.Contains(decodeURL(r.URL), want.URLContains)
 		if r.Status == 0 || !named || want.Method != "" && !strings.EqualFold(want.Method, r.Method) {
 			continue

@@ -37,6 +37,8 @@ type Job struct {
 	input input
 	// earlier is the evidence of a finished part of the step, such as the typing of a search.
 	earlier []schema.Evidence
+	// fetched are the requests of the pages that an extraction has left behind.
+	fetched []browser.Request
 	// glancing says that the job is a look that is no step, and need not wait for a held write.
 	glancing bool
 	// chosen are the options that a select picked.

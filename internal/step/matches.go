@@ -105,4 +105,13 @@ func refsByWorld(elements []browser.Element) map[*browser.World][]int {
 	return refs
 }
 
-func (q query) String() string { return strings.Join(q.written, " or ") }
+// String quotes bare text, which would otherwise read as a part of the sentence round it.
+func (q query) String() string {
+	spelled := slices.Clone(q.written)
+	for i, one := range spelled {
+		if !strings.Contains(one, "=") {
+			spelled[i] = `"` + one + `"`
+		}
+	}
+	return strings.Join(spelled, " or ")
+}

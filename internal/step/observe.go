@@ -22,6 +22,7 @@ type facts struct {
 	// whole is false where a frame could not be asked, so that nothing is known to be absent.
 	whole    bool
 	activity browser.Activity
+	fetched  []browser.Request
 	file     *schema.File
 	results  int
 }
@@ -98,6 +99,7 @@ func (a *attempt) observe(c *condition, p probe) (*facts, error) {
 	if p.react {
 		a.armed = nil
 	}
+	f.fetched = a.job.fetched
 	f.whole, f.activity, f.file, f.results = whole, a.job.watch.Activity(), a.report.File, a.results
 	for i, q := range c.queries {
 		if err := q.malformed(all[i]); err != nil {

@@ -112,7 +112,7 @@ func (a *attempt) renewWatch() {
 	interrupt := p.interrupt
 	a.job.class = ""
 	p.mu.Unlock()
-	a.job.watch = nil
+	a.job.fetched, a.job.watch = append(a.job.fetched, a.job.watch.Activity().Requests...), nil
 	p.begin(a.job, interrupt)
 }
 

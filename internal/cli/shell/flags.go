@@ -63,6 +63,9 @@ func unknownCommand(c *cli.Context) error {
 		}
 		return cli.ShowAppHelp(c)
 	}
+	if i := slices.IndexFunc(c.App.Commands, takesTask); i >= 0 && strings.HasSuffix(name, ".json") {
+		return Usage("there is no command %q. To run it: %s %s %[1]s", name, c.App.Name, c.App.Commands[i].Name)
+	}
 	var names []string
 	for _, command := range c.App.VisibleCommands() {
 		names = append(names, command.Name)
@@ -72,6 +75,8 @@ func unknownCommand(c *cli.Context) error {
 	}
 	return Usage("there is no command %q. See `%s --help`", name, c.App.Name)
 }
+
+func takesTask(c *cli.Command) bool { return strings.Contains(c.UsageText, " TASK|-") }
 
 // flagsFirst moves a command's flags ahead of its arguments, where the parser looks for them.
 func flagsFirst(app *cli.App, args []string) []string {
