@@ -38,13 +38,21 @@ tasks:
       - go run ./internal/dev/demo -binary bin/webworks {{.CLI_ARGS}}
 
   test:
-    desc: Run every check, the linters and then the tests
+    desc: Run the linters and then the tests
+    # One waits for the network while the other compiles.
+    deps: [install, compile]
     cmds:
       - task: lint
       - task: test:go
 
+  test-apps:
+    desc: Run the tests with every application, template and browser, and not only one of each kind
+    cmds:
+      - task: install
+      - WEBWORKS_TEST_APPS=1 .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
+
   test:race:
-    desc: Run every check with the race detector, in the tests and in the binaries that they build
+    desc: Run the linters, and the tests with the race detector, also in the binaries that they build
     cmds:
       - task: lint
       - task: test:go
@@ -67,15 +75,10 @@ tasks:
   test:go:
     desc: "Run the Go tests alone, or some: ./task test:go -- ./schema -run Parse"
     cmds:
-      - task: browser
-      - task: xvfb
-      - task: npm
-      - task: apps
-      - task: python
-      - internal/dev/scripts/tool.sh gotestsum
+      - task: install
       # Two packages at a time, so that browsers do not starve each other. Never from the cache,
       # which knows nothing of the binary and the browser that a test starts.
-      - .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
+      - .tools/gotestsum --format pkgname --format-hide-empty-pkg --hide-summary=skipped -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
 
   soak:
     desc: "Run the tests of batches, the watcher, the fleet and each at full size, or one: ./task soak -- -run Memory"
@@ -149,6 +152,21 @@ tasks:
     deps: [build, browser]
     cmds:
       - go run ./internal/dev/chaos -binary bin/webworks {{.CLI_ARGS}}
+
+  install:
+    internal: true
+    cmds:
+      - task: browser
+      - task: xvfb
+      - task: npm
+      - task: apps
+      - task: python
+      - internal/dev/scripts/tool.sh gotestsum
+
+  compile:
+    internal: true
+    cmds:
+      - go vet ./cmd/...
 
   xvfb:
     internal: true

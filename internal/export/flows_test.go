@@ -12,11 +12,13 @@ import (
 	"webworks/internal/dev/gitea"
 	"webworks/internal/dev/shop"
 	"webworks/internal/dev/site"
+	"webworks/internal/dev/soak"
 	"webworks/internal/export"
 	"webworks/templates"
 )
 
 func TestGitea(t *testing.T) {
+	soak.Further(t)
 	t.Parallel()
 	for name, way := range map[string]func(*script, ...string) run{"standalone": (*script).standalone, "imported": (*script).imported} {
 		t.Run(name, func(t *testing.T) {
@@ -107,6 +109,9 @@ func TestTemplates(t *testing.T) {
 	t.Parallel()
 	for _, name := range templates.Names() {
 		t.Run(name, func(t *testing.T) {
+			if name != "form" && name != "details" {
+				soak.Further(t)
+			}
 			t.Parallel()
 			s, paths := templateSite(t)
 			text, _ := templates.Get(name)

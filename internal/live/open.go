@@ -40,9 +40,10 @@ func (all *Sessions) openSession(ctx context.Context, s *session, c Command) (*R
 		return &Reply{Outcome: acted.Outcome, Blocker: acted.Blocker}, err
 	}
 	s.run, s.task, s.recorded, s.pending, s.last, s.confirmed, s.savedAs = run, task, nil, nil, nil, nil, ""
+	gone := run.Done()
 	go func() {
 		select {
-		case <-run.Done():
+		case <-gone:
 			all.expire(s)
 		case <-s.closed:
 		}

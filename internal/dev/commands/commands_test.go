@@ -40,7 +40,7 @@ func TestMistakes(t *testing.T) {
 	p.Write("folder/file", "")
 	for line, says := range map[string]string{
 		"exce t.json":            `Did you mean "exec"`,
-		"t.json":                 "webworks exec TASK",
+		"t.json":                 "webworks exec t.json",
 		"help nothing":           "nothing",
 		"--nothing":              "no flag --nothing",
 		"exec":                   "one task file",

@@ -8,12 +8,14 @@ import (
 
 	"webworks/internal/dev/gitea"
 	"webworks/internal/dev/product"
+	"webworks/internal/dev/soak"
 )
 
 var replays = flag.Int("replays", 1, "how often the saved exploration is replayed")
 
 // The flow is explored with the live commands, saved, and replayed unedited on a fresh Gitea.
 func TestSavedExplorationReplays(t *testing.T) {
+	soak.Further(t)
 	first, err := gitea.Start(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"webworks/internal/dev/soak"
 	"webworks/selectors"
 )
 
@@ -61,6 +62,9 @@ func TestHealingOnRedesignedTemplates(t *testing.T) {
 	// The scoring was tuned on admin-lte, where the bar on wrong picks costs the goal of 90%. sb-admin is held out.
 	for template, leastFound := range map[string]float64{"admin-lte": 0.83, "sb-admin": 0.9} {
 		t.Run(template, func(t *testing.T) {
+			if template == "admin-lte" {
+				soak.Further(t)
+			}
 			t.Parallel()
 			v, old, redesigned := newViewer(t), serveTemplate(t, template+"-old"), serveTemplate(t, template+"-new")
 			var c tally

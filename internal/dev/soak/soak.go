@@ -1,4 +1,4 @@
-// Package soak serves tests whose size is a parameter: small in the suite, and full under ./task soak.
+// Package soak keeps the suite short: tests run small and few there, and in full under ./task soak and ./task test-apps.
 package soak
 
 import (
@@ -17,6 +17,14 @@ func Size(small, full int) int {
 		return full
 	}
 	return small
+}
+
+// Further skips a slow test of a kind that the suite has already, except under ./task test-apps.
+func Further(t testing.TB) {
+	t.Helper()
+	if os.Getenv("WEBWORKS_TEST_APPS") == "" {
+		t.Skip("./task test-apps runs it")
+	}
 }
 
 // Until waits for a count to reach a number. It ends the test where the count stands still for a minute.

@@ -16,6 +16,7 @@ import (
 	"webworks/internal/dev/drive"
 	"webworks/internal/dev/product"
 	"webworks/internal/dev/site"
+	"webworks/internal/dev/soak"
 	"webworks/schema"
 )
 
@@ -44,6 +45,9 @@ func onEachBrowser(t *testing.T, test func(*testing.T, visitor)) {
 	}
 	for _, name := range browsers {
 		t.Run(name, func(t *testing.T) {
+			if name != browsers[len(browsers)-1] {
+				soak.Further(t)
+			}
 			t.Parallel()
 			test(t, func(address, steps string, session ...string) *drive.Task {
 				task := drive.New(t, &site.Site{}, steps, fmt.Sprintf(`"start_url": %q, "session": {%s}`, address, strings.Join(session, ",")))

@@ -9,6 +9,7 @@ import (
 	"webworks/internal/dev/npm"
 	"webworks/internal/dev/product"
 	"webworks/internal/dev/site"
+	"webworks/internal/dev/soak"
 )
 
 // Each of these works with nothing from an outside host.
@@ -33,6 +34,9 @@ func TestOneTaskOnEveryApp(t *testing.T) {
 	task := read(t, filepath.Join("testdata", "todos.json"))
 	for _, app := range apps {
 		t.Run(app, func(t *testing.T) {
+			if app != apps[0] {
+				soak.Further(t)
+			}
 			s := site.New(t, map[string]string{"/report": report})
 			s.ServeFolder("/", root)
 			s.SetPage("/examples/"+app+"/", read(t, filepath.Join(root, "examples", app, "index.html"))+witness, site.OwnOriginOnly())
