@@ -74,8 +74,6 @@ func (l ledger) Withdraw(job *step.Job) error {
 	return nil
 }
 
-func (l ledger) Held() error { return l.log.journal.Held() }
-
 func (l ledger) spend(key string, spent bool) {
 	l.consent.Lock()
 	defer l.consent.Unlock()

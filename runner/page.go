@@ -98,6 +98,7 @@ func (in *invocation) rules() step.Rules {
 		Secrets:     in.session.masker,
 		Dir:         in.dir(),
 		Folder:      in.bundle.Path,
+		Held:        in.log.journal.Held,
 	}
 }
 

@@ -20,7 +20,8 @@ import (
 
 const (
 	// lease is how long an accepted write shows that the run is still this attempt's. One that takes over waits as long.
-	lease = 2 * time.Second
+	lease      = 2 * time.Second
+	leaseTries = 10
 	// Records that need not be durable are sent at the first step's end after this long.
 	flushPeriod = 2 * time.Second
 	// updateLimit outlasts a server's restart.
@@ -122,8 +123,10 @@ func (j *journal) Held() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	// The monotonic clock stands still while a machine is suspended, and the other can be set back.
-	for max(time.Since(j.confirmed), time.Since(j.confirmed.Round(0))) > lease && j.broken == nil {
-		j.broken = j.send()
+	for tries := 1; max(time.Since(j.confirmed), time.Since(j.confirmed.Round(0))) > lease && j.broken == nil; tries++ {
+		if j.broken = j.send(); tries > leaseTries && j.broken == nil {
+			j.broken = fmt.Errorf("the answers of Temporal take more than %s, too long to show that the run is still this worker's", lease)
+		}
 	}
 	return j.broken
 }

@@ -160,7 +160,7 @@ func (a *attempt) clear(t ready, classes []schema.Class) error {
 	if err := p.intend(a.job, draft.Class); err != nil {
 		return err
 	}
-	return p.ledger.Held()
+	return a.rules.held()
 }
 
 func (a *attempt) draft(t ready) (*schema.Draft, error) {

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (g gate) Hold(w *browser.Write) {
 		if job != nil {
 			job.wrote = true
 		}
-		go release(w)
+		go g.release(w)
 		return
 	}
 	if job.disowned {
@@ -76,7 +77,7 @@ func (g gate) Hold(w *browser.Write) {
 		w.Cancel()
 		g.stop(err)
 	case cleared:
-		go release(w)
+		go g.release(w)
 	default:
 		if w.Form {
 			w.Cancel()
@@ -103,8 +104,22 @@ func (p *Page) Disown(job *Job) {
 	job.disowned = true
 }
 
-func release(w *browser.Write) {
-	_ = w.Release(context.Background()) // The page has given the request up, which it may.
+func (g gate) release(w *browser.Write) {
+	// The page may also have given the request up, which is no fault.
+	if err := g.letGo(context.Background(), w); err != nil && !isGone(err) && !errors.Is(err, browser.ErrClosed) {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.stop(err)
+	}
+}
+
+// letGo is the one way out for a write, whoever caused it.
+func (p *Page) letGo(ctx context.Context, w *browser.Write) error {
+	if err := p.rules.Load().held(); err != nil {
+		w.Cancel()
+		return err
+	}
+	return w.Release(ctx)
 }
 
 // culprit returns the job whose write this is, or nil where it is no step's.
@@ -139,11 +154,6 @@ func (p *Page) clearWrite(h *hold) (bool, error) {
 			class = schema.Submit
 		}
 		if err := p.intend(h.job, class); err != nil {
-			return false, err
-		}
-	}
-	if p.ledger != nil {
-		if err := p.ledger.Held(); err != nil {
 			return false, err
 		}
 	}
@@ -243,7 +253,7 @@ func (p *Page) nextCleared() (*hold, error) {
 func (a *attempt) resend(h *hold) error {
 	ownInput := h.job == a.job && a.job.input.sent && h.write.Cause >= 0
 	if !h.write.Form {
-		if err := h.write.Release(a.ctx); !isGone(err) {
+		if err := a.page.letGo(a.ctx, h.write); !isGone(err) {
 			return err
 		}
 		if ownInput {

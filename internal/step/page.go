@@ -25,6 +25,15 @@ type Rules struct {
 	Secrets     *secret.Masker
 	// Dir is what relative paths resolve against, and Folder is the run's own, relative to it.
 	Dir, Folder string
+	// Held, if set, fails where the run has gone on elsewhere. Nothing may then be sent, also while the page is parked.
+	Held func() error
+}
+
+func (r *Rules) held() error {
+	if r.Held == nil {
+		return nil
+	}
+	return r.Held()
 }
 
 // Ledger decides on side effects and keeps them on record. It is called from any goroutine.
@@ -36,8 +45,6 @@ type Ledger interface {
 	Intend(job *Job, class schema.Class, heldBefore bool) error
 	// Withdraw takes an intent back, since nothing was sent.
 	Withdraw(job *Job) error
-	// Held fails where the run has gone on elsewhere, so that an intent on record is no longer this page's to carry out.
-	Held() error
 }
 
 // Page is a run's browser context, under the run's rules. It outlives an invocation.
