@@ -40,16 +40,20 @@ tasks:
   test:
     desc: Run the linters and then the tests
     # One waits for the network while the other compiles.
-    deps: [install, compile]
+    deps:
+      - install
+      - task: lint:go
+        vars: { PACKAGES: ./... }
     cmds:
-      - task: lint
+      - task: lint:js
+      - task: lint:python
       - task: test:go
 
   test-apps:
     desc: Run the tests with every application, template and browser, and not only one of each kind
     cmds:
       - task: install
-      - WEBWORKS_TEST_APPS=1 .tools/gotestsum --format pkgname --format-hide-empty-pkg -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
+      - WEBWORKS_TEST_APPS=1 go test -p 2 -count 1 -vet off -timeout 30m {{.CLI_ARGS | default "./..."}}
 
   test:race:
     desc: Run the linters, and the tests with the race detector, also in the binaries that they build
@@ -77,8 +81,8 @@ tasks:
     cmds:
       - task: install
       # Two packages at a time, so that browsers do not starve each other. Never from the cache,
-      # which knows nothing of the binary and the browser that a test starts.
-      - .tools/gotestsum --format pkgname --format-hide-empty-pkg --hide-summary=skipped -- -p 2 -count 1 {{.CLI_ARGS | default "./..."}}
+      # which knows nothing of the binary and the browser that a test starts. `lint` runs go vet.
+      - go test -p 2 -count 1 -vet off {{.CLI_ARGS | default "./..."}}
 
   soak:
     desc: "Run the tests of batches, the watcher, the fleet and each at full size, or one: ./task soak -- -run Memory"
@@ -161,12 +165,6 @@ tasks:
       - task: npm
       - task: apps
       - task: python
-      - internal/dev/scripts/tool.sh gotestsum
-
-  compile:
-    internal: true
-    cmds:
-      - go vet ./cmd/...
 
   xvfb:
     internal: true

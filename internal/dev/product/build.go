@@ -37,7 +37,8 @@ func build(pkg string) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, filepath.Base(pkg))
-	cmd := exec.Command("go", "build", fmt.Sprintf("-race=%t", underRace()), "-o", path, pkg)
+	// Without debug information, which slows the link.
+	cmd := exec.Command("go", "build", "-ldflags=-w", fmt.Sprintf("-race=%t", underRace()), "-o", path, pkg)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 	}
