@@ -104,6 +104,8 @@ tasks:
     desc: "Run gofmt, go vet and golangci-lint, or on some packages: ./task lint:go -- ./schema"
     vars:
       PACKAGES: '{{.PACKAGES | default .CLI_ARGS | default "./..."}}'
+    # Fewer collections make a first run about an eighth shorter.
+    env: { GOGC: "400", GOMEMLIMIT: 3GiB }
     cmds:
       - internal/dev/scripts/tool.sh golangci-lint
       - |

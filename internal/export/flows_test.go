@@ -37,6 +37,7 @@ func TestGitea(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
+	soak.Further(t)
 	t.Parallel()
 	store := shop.New()
 	server := httptest.NewServer(store)

@@ -9,6 +9,7 @@ import (
 
 	"webworks/internal/dev/npm"
 	"webworks/internal/dev/site"
+	"webworks/internal/dev/soak"
 	"webworks/schema"
 )
 
@@ -73,6 +74,7 @@ func TestSelect2(t *testing.T) {
 }
 
 func TestTomSelect(t *testing.T) {
+	soak.Further(t)
 	s := pageWith(t, "tom-select", tomSelect)
 	start(t, s, `
 		{'action': 'select', 'target': {'selector': 'label=Fruit'}, 'value': 'Pineapple'},
