@@ -33,8 +33,8 @@ type attempt struct {
 	report  *Report
 	profile schema.Profile
 
-	began time.Time
-	// loadingAt is when a document or download was last seen loading, in nanoseconds since began.
+	clock *clock
+	// loadingAt is when a document or download was last seen loading, in nanoseconds on the clock.
 	loadingAt atomic.Int64
 	// extra is time that the step spends on purpose, in nanoseconds.
 	extra atomic.Int64
@@ -63,7 +63,8 @@ func (p *Page) Attempt(ctx context.Context, job *Job, profile schema.Profile) er
 func (p *Page) try(outer context.Context, job *Job, profile schema.Profile, act func(*attempt) error) error {
 	ctx, cancel := context.WithCancelCause(outer)
 	defer cancel(nil)
-	a := &attempt{ctx: ctx, page: p, rules: p.rules.Load(), job: job, step: job.Step, report: &job.Report, profile: profile, began: time.Now()}
+	a := &attempt{ctx: ctx, page: p, rules: p.rules.Load(), job: job, step: job.Step, report: &job.Report, profile: profile}
+	a.clock = &clock{storing: &p.storing, read: time.Now()}
 	job.Report.Failure, job.Report.Evidence, job.Report.Warnings = nil, nil, nil
 	p.begin(job, cancel)
 	defer p.end()
@@ -105,8 +106,8 @@ func (a *attempt) watchdog(cancel context.CancelCauseFunc) (stop func()) {
 	ctx, stop := context.WithCancel(a.ctx)
 	watch, timeout := a.job.watch, a.timeout()
 	go func() {
-		for wait := timeout; pause(ctx, nil, wait) == nil; wait = lookInterval {
-			if a.remaining(watch) < -answerGrace {
+		for pause(ctx, nil, lookInterval) == nil {
+			if a.clock.elapsed() >= timeout && a.remaining(watch) < -answerGrace {
 				cancel(errSilent)
 			}
 		}
@@ -130,12 +131,12 @@ func (a *attempt) remaining(watch *browser.Watch) time.Duration {
 		}
 		limit = min(loadingTimeout, time.Duration(a.loadingAt.Load())+defaultTimeout)
 	}
-	return limit + time.Duration(a.extra.Load()) - time.Since(a.began)
+	return limit + time.Duration(a.extra.Load()) - a.clock.elapsed()
 }
 
 func (a *attempt) expired() bool { return a.remaining(a.job.watch) <= 0 }
 
-func (a *attempt) noteLoading() { a.loadingAt.Store(int64(time.Since(a.began))) }
+func (a *attempt) noteLoading() { a.loadingAt.Store(int64(a.clock.elapsed())) }
 
 func (a *attempt) loading(watch *browser.Watch) bool {
 	if tab, err := a.page.Context.Tab(); err == nil && tab.Document().Loading != "" {

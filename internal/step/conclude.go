@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"webworks/internal/browser"
 	"webworks/schema"
@@ -69,7 +68,7 @@ func isWrite(r browser.Request) bool {
 
 // conclude waits until the evidence holds and the page has settled.
 func (a *attempt) conclude(p proof) error {
-	s := settling{attempt: a, typed: p.typed, since: time.Now()}
+	s := settling{attempt: a, typed: p.typed, since: a.clock.elapsed()}
 	// A message that is shown just before the page moves on cannot be seen again.
 	var fleeting []schema.Evidence
 	var seen *facts

@@ -160,7 +160,7 @@ func (a *attempt) clear(t ready, classes []schema.Class) error {
 	if err := p.intend(a.job, draft.Class); err != nil {
 		return err
 	}
-	return a.rules.held()
+	return p.held()
 }
 
 func (a *attempt) draft(t ready) (*schema.Draft, error) {
@@ -213,7 +213,7 @@ func (p *Page) intend(job *Job, class schema.Class) error {
 	if job.intended && (class == "" || job.class != "") {
 		return nil
 	}
-	if err := p.ledger.Intend(job, class, job.input.heldBefore); err != nil {
+	if err := p.offTheClock(func() error { return p.ledger.Intend(job, class, job.input.heldBefore) }); err != nil {
 		return err
 	}
 	job.intended, job.class = true, class
@@ -245,7 +245,7 @@ func (a *attempt) takeBack() (bool, error) {
 		return false, nil
 	}
 	if job.intended {
-		if err := p.ledger.Withdraw(job); err != nil {
+		if err := p.offTheClock(func() error { return p.ledger.Withdraw(job) }); err != nil {
 			return false, err
 		}
 	}

@@ -115,7 +115,7 @@ func (g gate) release(w *browser.Write) {
 
 // letGo is the one way out for a write, whoever caused it.
 func (p *Page) letGo(ctx context.Context, w *browser.Write) error {
-	if err := p.rules.Load().held(); err != nil {
+	if err := p.held(); err != nil {
 		w.Cancel()
 		return err
 	}
@@ -311,5 +311,5 @@ func (a *attempt) repeatUnsent() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	job.intended, job.wrote, job.class, job.input.sent, job.repeating = false, false, "", false, true
-	return p.ledger.Withdraw(job)
+	return p.offTheClock(func() error { return p.ledger.Withdraw(job) })
 }

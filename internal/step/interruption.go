@@ -24,7 +24,7 @@ func (a *attempt) interruptible() bool {
 // shownInterruption returns the id of the first interruption whose target is visible, if any.
 func (a *attempt) shownInterruption() string {
 	for _, i := range a.job.Interruptions {
-		if i.Fading && time.Since(a.began) < min(fadeLimit, a.timeout()/2) {
+		if i.Fading && a.clock.elapsed() < min(fadeLimit, a.timeout()/2) {
 			continue
 		}
 		q, err := newQuery(i.Target.Selectors, i.Target.Within, "target")

@@ -29,11 +29,11 @@ type Rules struct {
 	Held func() error
 }
 
-func (r *Rules) held() error {
-	if r.Held == nil {
-		return nil
+func (p *Page) held() error {
+	if held := p.rules.Load().Held; held != nil {
+		return p.offTheClock(held)
 	}
-	return r.Held()
+	return nil
 }
 
 // Ledger decides on side effects and keeps them on record. It is called from any goroutine.
@@ -51,6 +51,7 @@ type Ledger interface {
 type Page struct {
 	Context *browser.Context
 	rules   atomic.Pointer[Rules]
+	storing atomic.Int32
 
 	// last is what the latest steps left, which is what the success criteria are judged by.
 	last struct {

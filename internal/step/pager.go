@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
-	"time"
 
 	"webworks/internal/browser"
 	"webworks/internal/safety"
@@ -100,7 +99,7 @@ func (a *attempt) atMaxPages(c *collection) bool {
 
 // renewTime gives what follows the step's whole timeout.
 func (a *attempt) renewTime() {
-	a.extra.Store(int64(time.Since(a.began)))
+	a.extra.Store(int64(a.clock.elapsed()))
 	a.loadingAt.Store(0)
 }
 

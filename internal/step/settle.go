@@ -28,7 +28,7 @@ type settling struct {
 	*attempt
 	typed bool
 	// since is when the ceiling began to run: at the input, and again at each new document.
-	since    time.Time
+	since    time.Duration
 	tab      *browser.Tab
 	document int
 	// requests and quietSince are the network's last change, for deep.
@@ -44,7 +44,7 @@ func (s *settling) noteDocument() bool {
 	}
 	serial := tab.Document().Serial
 	if tab != s.tab || serial != s.document {
-		s.tab, s.document, s.since = tab, serial, time.Now()
+		s.tab, s.document, s.since = tab, serial, s.clock.elapsed()
 	}
 	return tab != s.job.input.tab || serial != s.job.input.document
 }
@@ -54,7 +54,7 @@ func (s *settling) settled(f *facts) bool {
 	pending := func(which func(browser.Request) bool) bool {
 		return slices.ContainsFunc(f.activity.Requests, func(r browser.Request) bool { return !r.Done && which(r) })
 	}
-	waited := time.Since(s.since)
+	waited := s.clock.elapsed() - s.since
 	switch {
 	case waited < 10*frameDelay*time.Millisecond && soon(frameDelay) && !f.activity.Navigated:
 		// Even turbo lets the page react: it may take a value back on the next frame.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"webworks/checkpoint"
 	"webworks/internal/dev/site"
@@ -22,6 +23,8 @@ type fault struct {
 	passed, at int
 	// interrupt, if set, is how the run is stopped. Otherwise all writes fail from then on.
 	interrupt func()
+	// intentTakes is how much longer an intent takes to write.
+	intentTakes time.Duration
 }
 
 func (f *fault) point() error {
@@ -63,6 +66,9 @@ type faultyJournal struct {
 }
 
 func (j faultyJournal) Append(record []byte, durable bool) error {
+	if strings.Contains(string(record), `"intent":`) {
+		time.Sleep(j.intentTakes)
+	}
 	return j.around(func() error { return j.Journal.Append(record, durable) })
 }
 

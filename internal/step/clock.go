@@ -1,0 +1,39 @@
+package step
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// The watchdog reads a clock at every lookInterval, so a gap of this length shows that the process stood still.
+const longestGap = time.Second
+
+// clock tells how long the page has had for an attempt. It leaves out the time in which the process
+// was frozen, or waited for its checkpoint: the page cannot answer then, or cannot be heard.
+type clock struct {
+	// storing counts the calls that wait for the checkpoint.
+	storing *atomic.Int32
+
+	mu      sync.Mutex
+	read    time.Time
+	counted time.Duration
+}
+
+func (c *clock) elapsed() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	if gap := now.Sub(c.read); gap < longestGap && c.storing.Load() == 0 {
+		c.counted += gap
+	}
+	c.read = now
+	return c.counted
+}
+
+// offTheClock runs a call that waits for the checkpoint.
+func (p *Page) offTheClock(call func() error) error {
+	p.storing.Add(1)
+	defer p.storing.Add(-1)
+	return call()
+}
