@@ -21,7 +21,8 @@ const (
 )
 
 // anchorAfter returns the anchor that a step calls for: after a new document, or after a write,
-// which a rebuild cannot replay. Where none can be taken, the last one goes on serving.
+// which a rebuild cannot replay. Where the page cannot be read, the last one goes on serving,
+// unless a side effect has left its document: later steps must not be taken in the page from before it.
 func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *step.Job) *anchor {
 	s := in.session
 	effect := in.log.effectOf(done.Key)
@@ -29,8 +30,10 @@ func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *ste
 	if !loaded && effect == nil && !job.Report.Wrote {
 		return nil
 	}
-	tab, err := s.page.Context.Tab()
-	if err != nil {
+	tab := s.page.Context.LastTab()
+	if tab == nil && effect != nil {
+		return in.unread(in.addresses(nil), done)
+	} else if tab == nil {
 		return nil
 	}
 	doc := tab.Document()
@@ -44,7 +47,11 @@ func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *ste
 	if isOneOf(done.Result.Action, schema.ActBack, schema.ActForward) {
 		s.unsafe = append(s.unsafe, s.document())
 	}
-	a, err := in.takeAnchor(ctx, unsafe)
+	a := in.addresses(unsafe)
+	err := in.readPage(ctx, a)
+	if err != nil && loaded && effect != nil {
+		return in.unread(a, done)
+	}
 	// Replaying the step is the surer way back to a sign-in page, or to the answer to a harmless form.
 	if err != nil || loaded && effect == nil && (a.Wall || posted) {
 		return nil
@@ -57,15 +64,12 @@ func (in *invocation) anchorAfter(ctx context.Context, done *stepEntry, job *ste
 	return a
 }
 
-func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *anchor, err error) {
+// addresses begins an anchor with what is known without asking the browser.
+func (in *invocation) addresses(unsafe []string) *anchor {
 	s := in.session
 	s.shown = s.document()
-	current, err := s.page.Context.Tab()
-	if err != nil {
-		return nil, err
-	}
-	a = &anchor{Unsafe: unsafe}
-	if last := in.log.anchor; last != nil {
+	a, current := &anchor{Unsafe: unsafe}, s.page.Context.LastTab()
+	if last := in.log.anchor; last != nil && current != nil {
 		// An address that has since been opened as any other is safe again.
 		kept := slices.DeleteFunc(slices.Clone(last.Unsafe), func(url string) bool { return url == current.URL() && !slices.Contains(s.unsafe, s.shown) })
 		a.Unsafe = slices.Concat(kept[max(0, len(kept)-maxUnsafe):], unsafe)
@@ -80,21 +84,43 @@ func (in *invocation) takeAnchor(ctx context.Context, unsafe []string) (a *ancho
 		if tab == current {
 			a.Current = i
 		}
+	}
+	return a
+}
+
+// readPage adds to an anchor the tabs' histories, the cookies and the storage.
+func (in *invocation) readPage(ctx context.Context, a *anchor) error {
+	page := in.session.page
+	current, err := page.Context.Tab()
+	if err != nil {
+		return err
+	}
+	for _, tab := range page.Context.Tabs() {
 		earlier, err := tab.Earlier(ctx)
 		if err != nil && tab == current {
-			return nil, err
+			return err
 		}
 		for slices.ContainsFunc(earlier, a.forbids) {
 			earlier = earlier[1:]
 		}
 		a.Earlier = append(a.Earlier, earlier)
 	}
-	if a.State, err = s.page.Context.State(ctx); err != nil {
-		return nil, err
+	if a.State, err = page.Context.State(ctx); err != nil {
+		return err
 	}
-	wall, err := s.page.Wall(ctx)
+	wall, err := page.Wall(ctx)
 	a.Wall = wall != ""
-	return a, err
+	return err
+}
+
+// unread completes an anchor whose page could not be read, with the last state that is known. Where
+// steps have stored things since, the page cannot be had again as it was.
+func (in *invocation) unread(a *anchor, done *stepEntry) *anchor {
+	a.State, a.Earlier, a.Partial = in.log.stateToRestore(), nil, true
+	if len(a.Tabs) == 0 || done.Stored || in.log.replayStores() {
+		a.Tabs, a.Current = []string{""}, 0
+	}
+	return a
 }
 
 // forbids reports whether opening the address could repeat a side effect. No server sees a fragment.

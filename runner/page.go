@@ -121,8 +121,8 @@ func (in *invocation) start(ctx context.Context, fresh bool) error {
 	if err := in.signIn(ctx, false); err != nil {
 		return err
 	}
-	a, err := in.takeAnchor(ctx, nil)
-	if err != nil {
+	a := in.addresses(nil)
+	if err := in.readPage(ctx, a); err != nil {
 		return err
 	}
 	if a.Wall || a.Tabs[a.Current] == "" {

@@ -59,8 +59,8 @@ func newSession(key string) *session {
 }
 
 func (s *session) document() shownDocument {
-	tab, err := s.page.Context.Tab()
-	if err != nil {
+	tab := s.page.Context.LastTab()
+	if tab == nil {
 		return shownDocument{}
 	}
 	return shownDocument{tab, tab.Document().Serial}

@@ -159,6 +159,13 @@ func (c *Context) Tab() (*Tab, error) {
 	return c.current, nil
 }
 
+// LastTab returns the current tab even where it, or the browser, has died. It is nil where all were closed.
+func (c *Context) LastTab() *Tab {
+	c.browser.mu.Lock()
+	defer c.browser.mu.Unlock()
+	return c.current
+}
+
 // Tabs returns the open tabs, oldest first.
 func (c *Context) Tabs() []*Tab {
 	c.browser.mu.Lock()

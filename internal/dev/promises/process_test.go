@@ -164,3 +164,28 @@ func wantInNoFile(t *testing.T, dir string, texts ...string) {
 		t.Error(err)
 	}
 }
+
+func TestABrowserThatDiesJustAfterAnOrdersEvidence(t *testing.T) {
+	t.Parallel()
+	// The busy database holds up the reading of the page's storage, which follows the evidence.
+	s := site.New(t, map[string]string{"/": form + `<button>Pay</button><b>No order</b>`, "/receipt": `<b>Order 7</b><script>
+		const opening = indexedDB.open('db');
+		opening.onupgradeneeded = () => opening.result.createObjectStore('s');
+		opening.onsuccess = () => {
+			const store = opening.result.transaction('s', 'readwrite').objectStore('s');
+			(function spin() { store.get(1).onsuccess = spin })();
+			document.body.append('Thanks');
+			setTimeout(record, 1500, 'late');
+		}</script>`})
+	s.Redirect("/order", "/receipt")
+	p := installed(t, s, list(buying, step("extract", "css=b")), unasked, `"execution_profile": "turbo"`)
+	command := p.Start("exec", "task.json")
+	s.WaitFor(t, "late")
+	p.Kill(p.Browser())
+	command.Wait()
+	// On a busy machine the kill can come before the evidence.
+	if got := p.JSON("resume"); got.Blocker == nil || got.Blocker.Category != schema.SideEffectInDoubt {
+		got.WantDone().WantData("3", "Order 7")
+	}
+	s.WantLog(t, bought, "late")
+}
