@@ -9,8 +9,12 @@ import (
 	"webworks/schema"
 )
 
-// An open list that shows nothing for this long is waiting for typing.
-const emptyListPatience = 400 * time.Millisecond
+const (
+	// An open list that shows nothing for this long is waiting for typing.
+	emptyListPatience = 400 * time.Millisecond
+	// One that has no filter, and shows nothing for this long, has closed. A click that meets the end of its last closing can do that.
+	closedListPatience = time.Second
+)
 
 // picked is an option that a select chose, and how its control stood before.
 type picked struct {
@@ -76,11 +80,16 @@ func (p *picking) open(needed func(*choices) bool) (*choices, error) {
 		p.openedAt = time.Now()
 		return c, nil
 	}
+	return nil, p.clickOpener(c)
+}
+
+// clickOpener fails, so that the list is read again.
+func (p *picking) clickOpener(c *choices) error {
 	if err := p.clickOn(c.Opener); err != nil {
-		return nil, err
+		return err
 	}
 	p.openedAt = time.Now()
-	return nil, fail(schema.NotActionable, "%s did not open a list of options", p.control.Label)
+	return fail(schema.NotActionable, "%s did not open a list of options", p.control.Label)
 }
 
 // held returns the option of the hidden select that is the wanted one, if it is selected.
@@ -103,6 +112,9 @@ func (p *picking) advance() error {
 	if held := p.held(c); held != nil {
 		p.job.chosen = append(p.job.chosen, picked{Option: held.Option})
 		return nil
+	}
+	if len(c.Options) == 0 && c.Filter == 0 && !c.Listbox && time.Since(p.openedAt) > closedListPatience && !p.committed() && p.isIdle() {
+		return p.clickOpener(c)
 	}
 	i, miss := p.optionFor(p.value, p.control, c)
 	if miss != nil {

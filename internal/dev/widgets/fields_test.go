@@ -95,3 +95,22 @@ func TestComboboxEvidence(t *testing.T) {
 		})
 	}
 }
+
+func TestAListThatClosesUnderTheStepIsOpenedAgain(t *testing.T) {
+	const page = `<div id=c role=combobox tabindex=0 aria-label=Fruit aria-controls=l aria-expanded=true>None</div>
+		<ul id=l role=listbox hidden><li role=option>Apple</ul><script>
+		let show = (open) => { c.ariaExpanded = open; l.hidden = !open };
+		c.onclick = () => show(c.ariaExpanded != "true");
+		l.onclick = (e) => { show(false); record(c.textContent = e.target.textContent) };`
+	for name, script := range map[string]string{
+		"it only says that it is open": ``,
+		"it closes as it opens":        `show(false); c.addEventListener("click", () => show(false), {once: true})`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := onePage(t, page+script+"</script>")
+			start(t, s, `{'action': 'select', 'target': {'selector': 'label=Fruit'}, 'value': 'Apple', 'timeout_ms': 8000}`).wantDone()
+			s.WantLog(t, "Apple")
+		})
+	}
+}
