@@ -220,6 +220,10 @@ func (p *Page) intend(job *Job, class schema.Class) error {
 	return nil
 }
 
+func (p *Page) withdraw(job *Job) error {
+	return p.offTheClock(func() error { return p.ledger.Withdraw(job) })
+}
+
 func (a *attempt) effectClass() schema.Class {
 	a.page.mu.Lock()
 	defer a.page.mu.Unlock()
@@ -245,7 +249,7 @@ func (a *attempt) takeBack() (bool, error) {
 		return false, nil
 	}
 	if job.intended {
-		if err := p.offTheClock(func() error { return p.ledger.Withdraw(job) }); err != nil {
+		if err := p.withdraw(job); err != nil {
 			return false, err
 		}
 	}

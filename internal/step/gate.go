@@ -311,5 +311,5 @@ func (a *attempt) repeatUnsent() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	job.intended, job.wrote, job.class, job.input.sent, job.repeating = false, false, "", false, true
-	return p.offTheClock(func() error { return p.ledger.Withdraw(job) })
+	return p.withdraw(job)
 }

@@ -29,14 +29,10 @@ func TestAFrozenHostIsNotTheFaultOfThePage(t *testing.T) {
 	p, gate := installed(t, s, click("Continue", shows("Thanks"), threeSeconds), noRetries), s.Hold("/order")
 	command := p.Start("exec", "task.json")
 	gate.Wait(t)
-	host := p.Hosts()[0].PID
-	if err := syscall.Kill(host, syscall.SIGSTOP); err != nil {
-		t.Fatal(err)
-	}
+	host := p.Hosts()[0]
+	host.Signal(syscall.SIGSTOP)
 	time.Sleep(stall)
-	if err := syscall.Kill(host, syscall.SIGCONT); err != nil {
-		t.Fatal(err)
-	}
+	host.Signal(syscall.SIGCONT)
 	gate.Release()
 	command.Wait().WantExit(0)
 	s.WantLog(t, "POST /order")
