@@ -53,6 +53,8 @@ type Evidence struct {
 	Expected *schema.ResponseCheck
 	// Refusal, if set, is how the page shows that a write was refused although its status is good.
 	Refusal string
+	// Refutable says that the page has a way to show that, so that a good status counts only once it is at rest.
+	Refutable bool
 	// Entered is the text that was typed last and not sent before, if any.
 	Entered string
 	// Typed says that the input was typing, where a write for the whole text replaces one for a part.
@@ -132,6 +134,8 @@ func judge(exchanges []Exchange, ev Evidence, sideEffect bool) (r Ruling) {
 	for _, w := range writes {
 		r.Writes = append(r.Writes, schema.Receipt{Method: w.Method, URL: w.URL, Status: w.Status, Outcome: w.outcome})
 		switch {
+		case w.outcome == schema.WriteAccepted && ev.Refutable && !ev.AtRest && !ev.Expired:
+			waiting = fmt.Sprintf("the page has yet to show the answer to %s %s", w.Method, w.URL)
 		case w.outcome == schema.WriteAccepted:
 		case ev.Reloaded && w.outcome == schema.WriteUnknown && w.Ended:
 			r.Warnings = append(r.Warnings, w.reason+", but the reloaded page shows that it arrived")

@@ -48,6 +48,8 @@ func TestJudge(t *testing.T) {
 		"GraphQL with some data":      {[]Exchange{post("/q", 200, replies(`{"data": {"pay": 1}, "errors": [{}]}`))}, rest, accepted},
 		"sent on to sign in":          {[]Exchange{post("/pay", 302, func(x *Exchange) { x.Location = "/login?next=/" })}, proven, refused},
 		"the page's own refusal":      {[]Exchange{post("/pay", 200)}, Evidence{AtRest: true, Refusal: "no seats"}, refused},
+		"the page may yet refuse":     {[]Exchange{post("/pay", 200)}, Evidence{Refutable: true}, open},
+		"the page has not refused":    {[]Exchange{post("/pay", 200)}, Evidence{Refutable: true, AtRest: true}, accepted},
 		"a third party's telemetry":   {[]Exchange{post("/pay", 200), post("/t", 0, unanswered, ignored, thirdParty)}, Evidence{}, accepted},
 		"an API on another site":      {[]Exchange{post("/pay", 422, thirdParty)}, proven, refused},
 		"ignored beside a success":    {[]Exchange{post("/t", 500, ignored), post("/pay", 200)}, proven, accepted},

@@ -92,6 +92,9 @@ func (s *Sender) LastForm() *page.Write {
 	return nil
 }
 
+// Refutable reports whether the page may show a refusal of its writes although their status is good.
+func (s *Sender) Refutable() bool { return s.LastForm() != nil || s.Input().RefusedIf != nil }
+
 func (s *Sender) hasWritten() bool {
 	return slices.ContainsFunc(s.Exchanges(), effect.Exchange.Matters)
 }
@@ -138,10 +141,10 @@ func (g *Gate) Unsettled() []*Sender {
 }
 
 // RecordAccepted puts on record the receipts of other steps' late requests that have all been accepted,
-// so that a crash does not leave them in doubt. It waits for nothing, and leaves a form to be judged by its page.
+// so that a crash does not leave them in doubt. It waits for nothing, and leaves out those that the page may yet refute.
 func (g *Gate) RecordAccepted(running *Sender) error {
 	for _, s := range g.Unsettled() {
-		if s == running || s.LastForm() != nil {
+		if s == running || s.Refutable() {
 			continue
 		}
 		if _, err := g.Rule(s, effect.Evidence{}); err != nil {

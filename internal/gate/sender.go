@@ -10,6 +10,7 @@ import (
 	"webworks/internal/effect"
 	"webworks/internal/page"
 	"webworks/internal/safety"
+	"webworks/schema"
 )
 
 // rememberedSenders bounds the steps that are kept in mind because a timer of theirs may still send.
@@ -31,8 +32,11 @@ type Sender struct {
 type Input struct {
 	// Control describes its element, or else names its action.
 	Control string
-	// World is the element's document, if there is an element.
+	// World is the element's document, and Ref its number there, if there is an element.
 	World *page.World
+	Ref   int
+	// RefusedIf, if set, is how the page would show that the input's write was refused.
+	RefusedIf *schema.Verify
 	// Epoch is the number by which the page knows it, and Timeout its step's own, or 0.
 	Epoch   int
 	Timeout time.Duration

@@ -11,7 +11,11 @@ import (
 	"webworks/internal/step/frames"
 )
 
-const endedAtSignIn = "it ended at a sign-in page"
+// How a page can show that a write was refused.
+const (
+	endedAtSignIn  = "it ended at a sign-in page"
+	refusedIfHolds = "the step's refused_if holds"
+)
 
 // maxQuoted bounds what a blocker quotes of a page. Texts are left out whole, since half a secret cannot be masked.
 const maxQuoted = 400

@@ -12,8 +12,6 @@ import (
 	"webworks/internal/page/script"
 	"webworks/internal/step/failure"
 	"webworks/internal/step/frames"
-	"webworks/internal/step/verify"
-	"webworks/internal/traffic"
 	"webworks/schema"
 )
 
@@ -80,6 +78,9 @@ type earlierWait struct {
 	// began is when the wait began, and since when each sender was first seen to have a write on its way.
 	began time.Duration
 	since map[*gate.Sender]time.Duration
+	// document is the one that a late form was last seen to have led to, and shownAt when it was first seen.
+	document int
+	shownAt  time.Duration
 	// work is what each document has pending, at the present look.
 	work map[*page.World]script.Work
 }
@@ -134,21 +135,6 @@ func (w *earlierWait) loads() bool {
 	return expected && err == nil && tab.Document().Loading != ""
 }
 
-// formRefusal returns how the page that a late form has led to shows that it was refused, if it does.
-func (w *earlierWait) formRefusal(form *page.Write) (string, error) {
-	if form == nil || form.Framed || !form.Answer().Ended {
-		return "", nil
-	}
-	if traffic.LeadsToSignIn(form.URL, form.Answer().Location) {
-		return endedAtSignIn, nil
-	}
-	now, err := askTop(w.a.ctx, w.a.page, script.Complaints)
-	if err != nil || form.Before == nil {
-		return "", err
-	}
-	return cameBackInvalid(*form.Before, now.Invalid, true), nil
-}
-
 // asks reports whether a step's code is in the middle of a request.
 func (w *earlierWait) asks(work script.Work, epoch int) bool {
 	return slices.Contains(work.Asking, epoch) || w.a.page.Context.Submitting(epoch)
@@ -194,40 +180,6 @@ func (w *earlierWait) mayStillSend(job *Job) (sends, keep bool, err error) {
 	}
 	// A field that is left may still set a timer.
 	return false, !w.leaving && (next >= 0 || job == w.a.page.earlier[len(w.a.page.earlier)-1]), err
-}
-
-// rule has the ledger rule on writes that have left since their step passed.
-func (w *earlierWait) rule(s *gate.Sender) (effect.Ruling, error) {
-	now := w.a.timer.elapsed()
-	if _, seen := w.since[s]; !seen {
-		w.since[s] = now
-	}
-	// The page is asked anew, since an answer may have come after the last time.
-	answers := effect.CountEnded(s.Exchanges())
-	delete(w.work, s.Input().World)
-	work, err := w.workIn(s.Input().World)
-	if err != nil {
-		return effect.Ruling{}, err
-	}
-	exchanges, epoch := s.Exchanges(), s.Input().Epoch
-	delay := verify.ReactionDelay * time.Millisecond
-	if slices.ContainsFunc(exchanges, effect.Exchange.MayBeRepeated) {
-		delay = retryDelay * time.Millisecond
-	}
-	next, _ := timersOf(work, epoch)
-	ev := s.Evidence()
-	// A page that has gone may have had no time to act on an answer, and so cannot be said to ignore it.
-	if world := s.Input().World; world != nil && !world.Live() && slices.ContainsFunc(exchanges, effect.Exchange.Matters) {
-		ev.Proven = false
-	}
-	ev.Provable = ev.Proven
-	if ev.Refusal, err = w.formRefusal(s.LastForm()); err != nil {
-		return effect.Ruling{}, err
-	}
-	ev.Answers = answers
-	ev.Expired = now-w.since[s] > max(defaultTimeout, s.Input().Timeout)+uploadTime(exchanges)
-	ev.AtRest = (next < 0 || next > delay) && !w.asks(work, epoch) || ev.Expired && !slices.Contains(work.Writing, epoch)
-	return w.a.page.gate.Rule(s, ev)
 }
 
 // sendsForm reports whether an earlier step's form has left, and is yet to be judged by the page that answers it.

@@ -73,8 +73,10 @@ func (a *attempt) send(t ready, dispatch func(*page.Tab) error) error {
 	if err != nil {
 		return err
 	}
-	if in.refusedBefore, err = refusalShows(a, t.Element); err != nil {
-		return err
+	if !a.preparing {
+		if in.refusedBefore, err = a.shows(a.step.RefusedIf, t.Element); err != nil {
+			return err
+		}
 	}
 	a.setInput(in)
 	if err := a.announce(t, classes); err != nil {
@@ -137,10 +139,10 @@ func intoFrame(a *attempt, t ready) error {
 
 func (a *attempt) setInput(in input) {
 	a.job.input = in
-	told := gate.Input{Control: cmp.Or(in.target.Label, string(a.step.Action)), World: in.target.World}
+	told := gate.Input{Control: cmp.Or(in.target.Label, string(a.step.Action)), World: in.target.World, Ref: in.target.Ref}
 	if in.sent {
 		told.Tab, told.Document = in.tab, in.document
-		told.Epoch, told.Timeout = a.job.watch.Epoch, a.timer.timeout
+		told.Epoch, told.Timeout, told.RefusedIf = a.job.watch.Epoch, a.timer.timeout, a.refusedIf()
 	}
 	a.job.sender.SetInput(told)
 }

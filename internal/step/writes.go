@@ -72,7 +72,8 @@ func (r *receipts) check(f *verify.Facts, proven, expired bool) error {
 		return err
 	}
 	ev := r.evidence(expired)
-	ev.Proven, ev.Reloaded, ev.Refusal = proven, proven && r.reloadedInDoubt(), refusal
+	ev.Proven, ev.Reloaded = proven, proven && r.reloadedInDoubt()
+	ev.Refusal, ev.Refutable = refusal, a.refusedIf() != nil
 	// Once the time is up, other work that is pending no longer counts, but an answer that is still unread does.
 	ev.AtRest = waiting == nil && hadItsTurn(f, exchanges) || expired && !slices.Contains(f.Work.Writing, a.job.watch.Epoch)
 	ruling, err := r.rule(ev)
@@ -145,22 +146,24 @@ func (r *receipts) besides(err error, expired bool) error {
 	return failed
 }
 
+// reactionDelay is the longest timer that is part of what the page does about these answers.
+func reactionDelay(exchanges []effect.Exchange) time.Duration {
+	if slices.ContainsFunc(exchanges, effect.Exchange.MayBeRepeated) {
+		return retryDelay * time.Millisecond
+	}
+	return verify.ReactionDelay * time.Millisecond
+}
+
 // hadItsTurn reports whether the page has done what it does about the answers that it has had.
 func hadItsTurn(f *verify.Facts, exchanges []effect.Exchange) bool {
-	delay := float64(verify.ReactionDelay)
-	if slices.ContainsFunc(exchanges, effect.Exchange.MayBeRepeated) {
-		delay = retryDelay
-	}
-	return f.Activity.Navigated || f.Work.Requests == 0 && !f.Work.TimerWithin(delay)
+	return f.Activity.Navigated || f.Work.Requests == 0 && !f.Work.TimerWithin(float64(reactionDelay(exchanges).Milliseconds()))
 }
 
 // refusal returns how the page shows that a write was refused whatever its status, if it does.
 func (r *receipts) refusal(f *verify.Facts, exchanges []effect.Exchange, proven bool) (string, error) {
 	a := r.a
-	if !a.job.input.refusedBefore {
-		if shows, err := refusalShows(a, r.target); shows || err != nil {
-			return "the step's refused_if holds", err
-		}
+	if shows, err := a.shows(a.refusedIf(), r.target); shows || err != nil {
+		return refusedIfHolds, err
 	}
 	// Typing may make a field invalid on the way, and a form that was taken may be checked anew as it is emptied.
 	form := a.job.sender.LastForm() != nil
@@ -172,12 +175,20 @@ func (r *receipts) refusal(f *verify.Facts, exchanges []effect.Exchange, proven 
 	return "", nil
 }
 
-// refusalShows reports whether the step has a refused_if, and that holds.
-func refusalShows(a *attempt, target page.Element) (bool, error) {
-	if a.step.RefusedIf == nil || a.preparing {
+// refusedIf returns the step's refused_if, unless that held before the input and so shows nothing.
+func (a *attempt) refusedIf() *schema.Verify {
+	if a.preparing || a.job.input.refusedBefore {
+		return nil
+	}
+	return a.step.RefusedIf
+}
+
+// shows reports whether there is a condition, and it holds.
+func (a *attempt) shows(v *schema.Verify, target page.Element) (bool, error) {
+	if v == nil {
 		return false, nil
 	}
-	condition, err := verify.Compile(a.step.RefusedIf)
+	condition, err := verify.Compile(v)
 	if err != nil {
 		return false, err
 	}
