@@ -16,7 +16,7 @@ import (
 
 const (
 	journalExtension = ".jsonl"
-	// An owner that was just killed, or a look by Owned, lets go well within this.
+	// A process that was just killed, or a call of Owned, releases the lock well within this time.
 	lockPatience = time.Second
 )
 

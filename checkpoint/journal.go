@@ -51,7 +51,7 @@ func parseJournal(path string, data []byte) (records [][]byte, length int, err e
 	case err == nil && head.Version > Version:
 		return nil, 0, &NewerError{path, head.Version}
 	case err != nil || !bytes.HasPrefix(data, header(head.Durable)):
-		return nil, 0, &DamagedError{path, "its first line is no checkpoint's"}
+		return nil, 0, &DamagedError{path, "its first line is not a checkpoint header"}
 	}
 	length = len(first) + 1
 	for line := range bytes.Lines(rest) {
@@ -172,7 +172,7 @@ func (f *file) closeHandle() (err error) {
 	return err
 }
 
-// Held has nothing to ask: the lock ends only with its process.
+// Held never fails, since the lock lasts as long as its process.
 func (f *file) Held() error { return nil }
 
 func (f *file) Close() error { return errors.Join(f.closeHandle(), f.lock.Close()) }

@@ -15,7 +15,7 @@ import (
 	"webworks/schema"
 )
 
-// StateFile is a run's public face, in the web-works format that other tools write too.
+// StateFile is a run's public progress, in the web-works format that other tools write too.
 type StateFile struct {
 	TaskID              string        `json:"task_id"`
 	Status              schema.Status `json:"status"`
@@ -47,7 +47,7 @@ func ReadStateFile(path string) (*StateFile, error) {
 	case s.TaskID == "":
 		return nil, &DamagedError{path, "it names no task_id"}
 	case s.Status != schema.StatusRunning && s.Status != schema.StatusBlocked && s.Status != schema.StatusDone:
-		return nil, &DamagedError{path, fmt.Sprintf("its status is %q, and not running, blocked or done", s.Status)}
+		return nil, &DamagedError{path, fmt.Sprintf("its status is %q, but must be running, blocked or done", s.Status)}
 	}
 	return &s, nil
 }

@@ -44,7 +44,7 @@ func (c *checker) interruptions(steps []Step) {
 	for i, s := range steps {
 		if action.Of(s.Action).NoPage && s.Action != ActEach {
 			c.report(indexPath("interruptions", i)+".action", "an interruption is one action on the page, "+
-				"which %s is not", s.Action)
+				"so it cannot be %s", s.Action)
 		}
 	}
 }

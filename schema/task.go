@@ -205,7 +205,7 @@ type Policy struct {
 	RequireConfirmationFor []Class `json:"require_confirmation_for"`
 	AutoSendAllowed        bool    `json:"auto_send_allowed"`
 	HoldWrites             bool    `json:"hold_writes"`
-	// IgnoreRequests are parts of URLs. A request whose URL holds one is no write.
+	// IgnoreRequests are parts of URLs. A request whose URL holds one does not count as a write.
 	IgnoreRequests []string `json:"ignore_requests,omitempty"`
 }
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-// rank returns a kind's place in the order, or 0 for what is no kind.
+// rank returns a kind's place in the order, or 0 for an unknown kind.
 func rank(kind Kind) int {
 	switch kind {
 	case Role, Aria:
@@ -97,7 +97,7 @@ func parseKind(kind Kind, written string) (Candidate, error) {
 		return c, errEmpty
 	}
 	if !quoted && matchesInPart(kind) {
-		// What is no regular expression after all is still a text.
+		// A value that does not parse as a regular expression is taken as text.
 		plain, start, end := cutMarks(written)
 		if p, _ := readPattern(plain); p != nil {
 			c.Value, c.Pattern, c.WordStart, c.WordEnd = textOfPattern(plain), p, start, end

@@ -101,7 +101,7 @@ var malformed = map[string]string{
 	"xpath=//a[1": "never closed", `//a[@id="x]`: "never closed",
 	`button:contains("Save")`: ":has-text", "a:has-text(Save)": "in quotes", "li:first": "target.nth",
 	"css=div >>": "part 2", "text=Save >> nth=x": "whole number", "role=row >> role=cel": `did you mean "cell"`,
-	`css=a:not(b :text("x"))`: "no combinator", "css=a >> internal:role=button": "is no kind",
+	`css=a:not(b :text("x"))`: "no combinator", "css=a >> internal:role=button": "is not a kind",
 }
 
 func TestMalformed(t *testing.T) {

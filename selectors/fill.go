@@ -110,7 +110,7 @@ func (v *values) selector(template string, linked bool) (selector string, err er
 		return v.text(kind, written, linked)
 	}
 	if _, _, quoted := literal(selector); quoted && err == nil {
-		err = fmt.Errorf("it is only a quoted string, which is no %s selector", kind)
+		err = fmt.Errorf("it is only a quoted string, which is not a valid %s selector", kind)
 	}
 	return string(kind) + "=" + selector, err
 }

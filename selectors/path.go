@@ -86,7 +86,7 @@ func parseLink(link string, first bool) (Stage, error) {
 	kind, value := split(spellLink(link))
 	switch {
 	case strings.HasPrefix(link, "internal:"):
-		return Stage{}, errors.New(`internal: is no kind; write one such as role=button[name="Save"] or label=Email`)
+		return Stage{}, errors.New(`internal: is not a kind of selector; write one such as role=button[name="Save"] or label=Email`)
 	case kind == Coords || kind == Ref:
 		return Stage{}, fmt.Errorf("%s must stand alone", kind)
 	case kind == XPath && !first && strings.HasPrefix(value, "/"):

@@ -1,4 +1,4 @@
-// Command webworks carries out JSON web tasks in a real Chromium.
+// Command webworks carries out JSON web tasks in a real browser.
 package main
 
 import (

@@ -107,7 +107,7 @@ func (r *Recording) Keep(s schema.Step, name string, placeAlone bool) (id string
 // EndSetup makes the steps so far the task's setup.
 func (r *Recording) EndSetup() { r.setup = len(r.steps) }
 
-// Omit notes an action that reached the page and did not pass. It is no step, but later ones may rest on it.
+// Omit notes an action that reached the page and did not pass. It is not saved as a step, but later ones may depend on it.
 func (r *Recording) Omit(p Page, a *Prepared) {
 	if action.Of(a.given.Action).OnlyLooks || r.lastOmitted(a) {
 		return

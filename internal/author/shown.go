@@ -88,7 +88,7 @@ func (s Shown) OwnEvidence(taken schema.Step, name, value string) *schema.Verify
 }
 
 // ChangeEvidence returns the surest sign of what a step changed, or nil. settled is the page once it had answered,
-// and last as the next step found it. What has gone by then is no sign, unless it tells of the outcome.
+// and last as the next step found it. A text that is gone by then is not used, unless it states the outcome.
 func ChangeEvidence(taken schema.Step, before, settled, last Shown) *schema.Verify {
 	// A value's own evidence is OwnEvidence's to give.
 	taken.Value = nil

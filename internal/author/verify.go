@@ -164,7 +164,7 @@ func ranked(lines []step.Line, other string, saved schema.Step) (fresh []step.Li
 		if signRank[line.Role] == announced {
 			announcedBelow = line.Depth
 		}
-		// Most lines are in both views, and cutting one is dear.
+		// Most lines are in both views, and cutting one is slow.
 		if known[strings.ToLower(line.Name)] {
 			continue
 		}

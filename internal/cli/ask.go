@@ -64,7 +64,7 @@ func (a asker) prompt(ctx context.Context, question string, hidden bool) string 
 	typed := make(chan string, 1)
 	go func() {
 		if hidden {
-			line, _ := term.ReadPassword(terminal) // No line is no answer.
+			line, _ := term.ReadPassword(terminal) // A failed read counts as no answer.
 			typed <- string(line)
 			return
 		}

@@ -35,7 +35,7 @@ func App(p *shell.Program) *cli.App {
 	)
 	return &cli.App{
 		Name:      "webworks",
-		Usage:     "carry out a JSON web task in a real Chromium, with evidence for every step",
+		Usage:     "carry out a JSON web task in a real browser, with evidence for every step",
 		UsageText: "webworks init form\nwebworks exec form.task.json\nwebworks resume --confirm STEP",
 		Commands:  commands,
 	}

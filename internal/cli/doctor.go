@@ -123,7 +123,7 @@ func checkWindow(machine runner.Machine) finding {
 func sandboxUse(machine runner.Machine) string {
 	switch {
 	case os.Geteuid() == 0 && !browser.IsFirefox(machine.Browser):
-		return "off, since the browser has none for root. Run as another user to get it"
+		return "off, since the browser cannot use it as root. Run as another user to get it"
 	case machine.NoSandbox:
 		return "off, since WEBWORKS_NO_SANDBOX is set"
 	}

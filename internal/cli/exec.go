@@ -44,7 +44,7 @@ func runFlags() []cli.Flag {
 		&cli.StringFlag{Name: "cdp", Usage: "use the running or hosted browser at `URL`, and leave it running"},
 		shell.Switch("headless", "show no window"),
 		shell.Switch("headed", "show the browser's window"),
-		shell.Switch("detach", "go on in the background; `webworks status --wait` gets the result"),
+		shell.Switch("detach", "go on in the background; get the result with status --wait"),
 		notifyFlag(),
 	)
 }

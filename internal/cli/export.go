@@ -122,7 +122,8 @@ func reportExport(out *shell.Printer, path string, script *export.Script) error 
 	command := commandWord(cmp.Or(os.Getenv("WEBWORKS_PYTHON"), "python3"))
 	if export.HidesModule(scriptName(path)) {
 		command += " -P"
-		script.Warnings = append(script.Warnings, "the script is named like a module of Python's own, which it hides unless Python gets -P. Rename the task")
+		script.Warnings = append(script.Warnings, "the script has the name of a Python module, "+
+			"and would be imported in its place unless Python runs with -P. Rename the task")
 	}
 	command += " " + commandWord(path)
 	variables := make([]string, len(script.Variables))

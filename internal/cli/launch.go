@@ -29,7 +29,7 @@ func (l launcher) run(ctx context.Context, request runner.Request, row string, d
 	}
 	defer run.Close()
 	if detach && run.Watched() {
-		return shell.Usage("--detach is not for a watched task, whose result this command must write. Leave it out")
+		return shell.Usage("--detach cannot be used with a watched task, since this command must write its result file. Leave it out")
 	}
 	request = run.Request
 	client, err := host.For(l.dir)

@@ -17,7 +17,7 @@ func mendCommand(out *shell.Printer, dir string) *cli.Command {
 		Name:      "mend",
 		Usage:     "print, as a diff, the selectors that healing and answers have found better",
 		UsageText: "webworks mend TASK [--write]\n\nwebworks mend order.json\nwebworks mend order.json --write",
-		Flags:     []cli.Flag{shell.Switch("write", "put them in the task's files, and keep all else as it is")},
+		Flags:     []cli.Flag{shell.Switch("write", "write the selectors into the task's files, and change nothing else")},
 		Action:    func(c *cli.Context) error { return mendTask(c, out, dir) },
 	}
 }

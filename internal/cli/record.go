@@ -41,7 +41,7 @@ func recordTask(c *cli.Context, out *shell.Printer) error {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
 		return shell.Usage("record needs a web address, such as https://example.com/")
 	case u.User != nil:
-		return shell.Usage("the address holds a login, which would reach the task. Leave it out")
+		return shell.Usage("the address holds a user or password, which would be written into the task. Leave it out")
 	case path == "" || path == "-":
 		return shell.Usage("record writes after every step, and so needs a file. Name one with -o")
 	}
@@ -55,7 +55,7 @@ func recordTask(c *cli.Context, out *shell.Printer) error {
 	case errors.Is(err, fs.ErrExist):
 		return shell.Usage("%s exists already, and was left as it is. Name another file with -o", path)
 	case err != nil && task.Text != nil:
-		fmt.Fprintf(out.Err, "The task, which is not in its file:\n%s", task.Text)
+		fmt.Fprintf(out.Err, "The task could not be saved. Here it is:\n%s", task.Text)
 		return err
 	case err != nil && c.Err() == nil:
 		return err

@@ -39,7 +39,7 @@ func resume(c *cli.Context, requests requestReader, launch launcher, exploration
 	}
 	if c.NArg() == 0 && !c.IsSet("state-file") && !c.IsSet("run") && explorations.isLatest() {
 		if c.Bool("decline") {
-			return shell.Usage("the latest run is an exploration, which needs no declining. " +
+			return shell.Usage("the latest run is an exploration, which cannot be declined and sends nothing until it is confirmed. " +
 				"For a task's run, give --run RUN_ID")
 		}
 		answer := explore.Answer{Text: c.String("answer"), Confirm: c.StringSlice("confirm")}

@@ -27,11 +27,11 @@ func rowsFlags() []cli.Flag {
 		&cli.StringFlag{Name: "sheet", Usage: "with --rows: read the workbook's sheet of this `NAME`"},
 		&cli.StringFlag{Name: "key", Usage: "with --rows: know each row by this `COLUMN`, and not by its content"},
 		shell.Switch("changed", "with --rows and --key: run a done row again if its values have changed"),
-		shell.Switch("drafts", "with --rows: draft every row, for the inbox, and do not stop at the third"),
+		shell.Switch("drafts", "with --rows: draft every row, for the inbox, instead of stopping at three drafts"),
 		&cli.IntFlag{Name: "jobs", Value: 1, Usage: "with --rows: run `N` rows at once"},
 		&cli.IntFlag{Name: "limit", Usage: "with --rows: run at most `N` of the rows that are not done", DefaultText: "all"},
 		&cli.Float64Flag{Name: "rate", Usage: "with --rows: begin at most `PER_MINUTE` rows in a minute", DefaultText: "no limit"},
-		shell.Switch("by-user", "with --rows: a person says that the new rows are no corrections, and has looked at the escalated ones"),
+		shell.Switch("by-user", "with --rows: a person has checked that new rows do not correct done ones, and has looked at the escalated ones"),
 	}
 }
 
@@ -43,7 +43,7 @@ func checkRowsFlags(c *cli.Context) error {
 		}
 	}
 	if c.Bool("changed") && c.IsSet("rows") && c.String("key") == "" {
-		message := "it needs --key COLUMN, by which a changed row is told from a new one"
+		message := "it needs --key COLUMN, to tell a changed row from a new one"
 		bad = append(bad, schema.Problem{Path: "--changed", Message: message})
 	}
 	for _, name := range []string{"jobs", "limit", "rate"} {

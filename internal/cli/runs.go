@@ -20,9 +20,9 @@ func runsCommand(out *shell.Printer, dir string) *cli.Command {
 		Usage:     "list this folder's runs, or remove old finished ones",
 		UsageText: "webworks runs\nwebworks runs --prune [--older-than 7d] [--downloads] [--dry-run]",
 		Flags: []cli.Flag{
-			shell.Switch("prune", "remove the folders of old runs that are done or abandoned"),
+			shell.Switch("prune", "remove the folders of old runs that are done, declined or abandoned"),
 			&cli.StringFlag{Name: "older-than", Usage: "with --prune: count as old after `AGE`, such as 30d, 12h or 0", Value: "7d"},
-			shell.Switch("downloads", "with --prune: also remove runs that hold downloads, and those with them"),
+			shell.Switch("downloads", "with --prune: also remove runs that hold downloads, and their downloads"),
 			shell.Switch("dry-run", "with --prune: only say what would be removed"),
 		},
 		Action: func(c *cli.Context) error { return listRuns(c, out, dir) },

@@ -20,7 +20,7 @@ func statusCommand(out *shell.Printer, dir string, requests requestReader) *cli.
 		UsageText: "webworks status [TASK] [--wait SECONDS]\n\nwebworks status order.json --wait 600 --json",
 		Flags: []cli.Flag{
 			&cli.Float64Flag{Name: "wait", Usage: "wait up to `SECONDS` for the run to stop, and exit as it did", DefaultText: "no wait"},
-			&cli.StringSliceFlag{Name: "var", Usage: "mean the run with this variable, as `NAME=VALUE`", KeepSpace: true},
+			&cli.StringSliceFlag{Name: "var", Usage: "pick the run that has this variable, as `NAME=VALUE`", KeepSpace: true},
 		},
 		Action: func(c *cli.Context) error { return status(c, out, dir, requests) },
 	}

@@ -20,7 +20,7 @@ type Subject struct {
 	Replayed bool
 	// Recurs says that the step may be taken again after it has passed, as those of a sign-in are.
 	Recurs bool
-	// Opening says that it is the loading of a page and no step, so that its record ends as it passes.
+	// Opening says that this is a page load and not a step, so its record ends when it passes.
 	Opening bool
 	// Resent says that a lookup has shown its first sending not to have happened, and Agreed is the digest of the
 	// draft that was consented to then.

@@ -207,7 +207,7 @@ func (l *Ledger) where(test func(*Effect) bool) (found []Standing) {
 	return found
 }
 
-// SideEffects is Sent without the writes that are no side effects.
+// SideEffects is Sent without the writes that are not side effects.
 func (l *Ledger) SideEffects() []Standing {
 	return slices.DeleteFunc(l.Sent(), func(s Standing) bool { return s.Class == "" })
 }

@@ -7,7 +7,7 @@ type Intent struct {
 	Key    string `json:"key"`
 	StepID string `json:"step_id"`
 	Hash   string `json:"hash"`
-	// Class is empty for a write that is no side effect.
+	// Class is empty for a write that is not a side effect.
 	Class schema.Class `json:"class,omitempty"`
 	// Provable says that the step's verify did not hold before, and so can show that it happened.
 	Provable bool `json:"provable,omitempty"`

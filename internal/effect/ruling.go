@@ -61,7 +61,7 @@ func (e *Effect) learn(r Ruling) {
 	}
 }
 
-// forgetTelemetry withdraws the intent of a step that is no side effect, where all that left was telemetry.
+// forgetTelemetry withdraws the intent of a step that is not a side effect, where all that left was telemetry.
 func (e *Effect) forgetTelemetry() error {
 	telemetry := e.ruling.Outcome == schema.WriteAccepted && len(e.ruling.Writes) == 0
 	if !telemetry || e.intent == nil || e.intent.Class != "" || len(e.earlier()) > 0 {

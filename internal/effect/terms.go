@@ -42,6 +42,6 @@ func (t Terms) confirms(s Subject, draft *schema.Draft) bool {
 		// A replay sends only what its step had set off late, and what was shown as a draft then.
 		return false
 	}
-	// The draft of one item's step is no draft of the next item's.
+	// A draft that was shown for one item does not cover the next.
 	return contained || named && !drafted
 }

@@ -68,7 +68,7 @@ func (a *attempts) retry(
 }
 
 // withFirst returns the failure of a step's last attempt, with that of its first where it was another.
-// A first attempt that acted, and so lost the target, has the more to say.
+// Where the first attempt acted, and so lost the target, its failure is the more useful.
 func withFirst(last, first *step.Failure) *step.Failure {
 	if last == nil || first == nil || last.Category == first.Category || last.Draft != nil || last.Effect != nil {
 		return last
@@ -123,7 +123,7 @@ func (a *attempts) heal(ctx context.Context, job *step.Job, profile schema.Profi
 		if err := a.page.Attempt(ctx, job, profile); err != nil {
 			return err
 		}
-		// A missing target may mean something else than drift: lost state, or one of a qa run's findings.
+		// A missing target may mean something other than drift: lost state, or one of a qa run's findings.
 		noDrift := a.lostByRebuild(job.Key, schema.LayoutDrift) || qa && job.Step.Action == schema.ActCheck
 		if f := job.Report.Failure; f != nil && f.Category == schema.LayoutDrift && !f.Final && noDrift {
 			job.Report = unhealed
@@ -162,7 +162,7 @@ func (a *attempts) replayAtWall(ctx context.Context, job *step.Job) bool {
 	if !job.Replayed || a.journal.Anchor.Wall {
 		return false
 	}
-	wall, _ := shown.Wall(ctx, a.page) // A page that does not answer is no wall.
+	wall, _ := shown.Wall(ctx, a.page) // A page that does not answer is not taken for a wall.
 	return wall != ""
 }
 

@@ -94,7 +94,7 @@ func (d decider) decline() error {
 	invalid := func(message string) error { return request.Invalid{{Path: "--decline", Message: message}} }
 	switch {
 	case len(req.Confirm) > 0 || req.Answer != "":
-		return invalid("it ends the run, and so goes with no confirmation and no answer. Give one of them")
+		return invalid("it ends the run, so it cannot be combined with a confirmation or an answer. Give only one of them")
 	case !p.Begun():
 		return invalid("no run of this task has begun here, so there is nothing to decline")
 	case p.Finished():

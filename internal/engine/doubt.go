@@ -16,13 +16,13 @@ import (
 // evidence that did not hold before shows that it arrived, or else the caller must say.
 func (s *steps) resolveDoubt(ctx context.Context, u plan.Unit, job *step.Job, doubt *effect.Standing) error {
 	edited, forgotten := doubt.Hash != s.plan.Hash(u.Step), !begun(job)
-	// The page that got a failed answer may show the effect all the same, and a lookup knows better than any.
+	// A page may show the effect although its write failed, and a lookup is surer than the page.
 	optimistic := doubt.Ruling.Failed() && !s.restorer.Rebuilt
 	if edited || forgotten && (!doubt.Provable || s.restorer.Incomplete || optimistic || u.Step.Lookup != nil) {
 		return block.Doubt(doubt, "").Fail(u, schema.StepResult{SideEffect: doubt.Class})
 	}
 	began := time.Now()
-	// Much is absent from a page that lacks an earlier write's work, or has yet to fetch its content.
+	// Absence proves nothing on a page that lacks an earlier write's result, or has yet to fetch its content.
 	if forgotten && s.restorer.Rebuilt && action.OnlyAbsence(job.Step.Verify) {
 		if s.journal.Anchor.Partial {
 			return block.Doubt(doubt, "its verify names only what is absent, and the page had to be rebuilt")
@@ -39,7 +39,7 @@ func (s *steps) resolveDoubt(ctx context.Context, u plan.Unit, job *step.Job, do
 	case f != nil && (f.Draft != nil || len(s.ledger.Refusals()) > 0):
 		return s.blocks.At(u, f, result)
 	case (f != nil || !job.Sent()) && s.signer.UnexpectedWall(ctx, u, f) != "":
-		// Much is absent from a sign-in page too.
+		// Absence proves nothing on a sign-in page either.
 		return block.Doubt(doubt, "the page asks to sign in")
 	case f != nil:
 		return block.Doubt(doubt, f.Message).Fail(u, result)

@@ -125,7 +125,7 @@ func (r *run) result(end *journal.End) *schema.Result {
 	}
 	if result.Outcome == schema.Done {
 		for _, name := range report.UnknownFields(r.task.Output, result) {
-			warn("output.fields names %q, which is no field of the result, and is null", name)
+			warn("output.fields names %q, which the result does not have, so its value is null", name)
 		}
 	}
 	return m.MaskResult(result)

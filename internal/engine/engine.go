@@ -20,7 +20,7 @@ import (
 	"webworks/internal/workdir"
 )
 
-// An owner whose caller has just died is interrupted well within this.
+// A run whose caller has just died is interrupted well within this time.
 const takeoverWait = time.Second
 
 // Config says where an Engine works.
@@ -29,7 +29,7 @@ type Config struct {
 	Dir string
 	// Store keeps the checkpoints; nil means files under Dir.
 	Store checkpoint.Store
-	// ItemStore keeps the records of once; nil means files under Dir.
+	// ItemStore keeps the records of the items that each task has done once; nil means files under Dir.
 	ItemStore checkpoint.Store
 	// StartBrowser starts a browser, or attaches to one.
 	StartBrowser func(context.Context, browser.Launch) (*page.Browser, error)

@@ -99,7 +99,7 @@ func (f flow) beginRound(ctx context.Context, u plan.Unit, job *step.Job) error 
 		return err
 	}
 	if holds == (u.Step.Until != nil) {
-		// Much is absent from a sign-in page, which says nothing of whether the work is done.
+		// A sign-in page would meet a condition on absence, and says nothing of whether the work is done.
 		if again, err := f.passWall(ctx, u); again {
 			return err
 		}
@@ -129,7 +129,7 @@ func (f flow) beginItem(ctx context.Context, u plan.Unit, job *step.Job) error {
 		result.Status, result.Message = schema.Skipped, "it was done in run "+by.RunID
 		if by.RunID == own.RunID {
 			job.Report.Warnings = append(job.Report.Warnings, fmt.Sprintf(
-				"%s was left out, since this run has done an item of that key. If they are two, give them two keys",
+				"%s was left out, since this run has done an item with the same key. If they differ, choose a key that tells them apart",
 				u.RoundName()))
 		}
 	default:
@@ -140,7 +140,7 @@ func (f flow) beginItem(ctx context.Context, u plan.Unit, job *step.Job) error {
 	return f.steps.complete(ctx, u, job, result)
 }
 
-// claim keeps runs with other variables from the items of once that a unit is in, or blocks where one came first.
+// claim reserves the once items that a unit is in against runs with other variables, and blocks where one came first.
 func (f flow) claim(ctx context.Context, u plan.Unit) error {
 	for _, item := range u.OnceItems() {
 		rival, err := f.once.Claim(ctx, item.OnceKey(), item.RoundName()+".", f.steps.journal.Begin.RunID)
@@ -191,7 +191,7 @@ func (f flow) endItem(ctx context.Context, u plan.Unit, job *step.Job) error {
 func (f flow) leave(ctx context.Context, u plan.Unit, job *step.Job) error {
 	result, data := f.steps.plan.Leaving(u)
 	job.Report.Data = data
-	// What a container promises cannot be expected while it has items to try again.
+	// A container's verify is not required while it has items to try again.
 	if data == nil || result.Status == schema.Skipped || u.Step.OnError == schema.Continue && result.Status == schema.Failed {
 		return f.steps.complete(ctx, u, job, result)
 	}

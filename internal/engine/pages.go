@@ -174,7 +174,7 @@ func (p *pages) restore(ctx context.Context) error {
 	if b == nil || slices.Contains(forTheCaller, b.Category) {
 		return err
 	}
-	wall, _ := shown.Wall(ctx, p.page) // A page that does not answer is no wall.
+	wall, _ := shown.Wall(ctx, p.page) // A page that does not answer is not taken for a wall.
 	switch walled := wall != "" && !p.journal.Anchor.Wall; {
 	case walled && p.signer.CanPassWall():
 		return p.passWall(ctx)

@@ -223,7 +223,7 @@ func (s *steps) signInAfterRefusal(ctx context.Context, key string) error {
 	if position < past.Earliest("") {
 		return block.Overtaken(*s.ledger.Of(key))
 	}
-	s.out.warn("step %s was refused for want of a login, and is taken anew after signing in", key)
+	s.out.warn("step %s was refused because the run was signed out, and is taken again after signing in", key)
 	if err := s.rewinder.to(position, journal.Rewind{Refused: key, AsksAnew: true}, key); err != nil {
 		return err
 	}

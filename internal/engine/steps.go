@@ -213,7 +213,7 @@ func (s *steps) act(ctx context.Context, u plan.Unit, job *step.Job) error {
 	}
 	if job.Report.Failure == nil && s.signer.VoidsEvidence(ctx, u, job) {
 		result.Status = schema.Failed
-		job.Report.Failure = &step.Failure{Category: schema.VerificationFailed, Message: "that is no evidence for the step"}
+		job.Report.Failure = &step.Failure{Category: schema.VerificationFailed, Message: "a sign-in page is not evidence that the step worked"}
 	}
 	if job.Report.Failure != nil {
 		return s.failed(ctx, u, job, result)

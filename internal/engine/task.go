@@ -229,8 +229,8 @@ func (c *taskCommand) beginAnew(d decision) error {
 	if req.Answer != "" && d.asked == nil {
 		return badAnswer("no run of this task is blocked, so there is nothing to answer")
 	}
-	// What was agreed to in one run is no consent in advance for the run that takes its place.
-	// Nor is a resume's confirmation, where there was no checkpoint and so no draft.
+	// What was agreed to in one run does not count as consent for the run that takes its place.
+	// Nor does a resume's confirmation, where there was no checkpoint and so no draft.
 	if req.Question != "" || req.Resume && !c.run.journal.Begun() && d.adopted == nil {
 		c.reply.confirm = nil
 	}

@@ -59,7 +59,7 @@ func (r *run) command(ctx context.Context, reply reply, arrive bool, do work) er
 	})
 }
 
-// closeOnce lets other runs have the record of once, and the items for which this one has sent nothing.
+// closeOnce lets other runs have the record of done items, and the items for which this one has sent nothing.
 func (r *run) closeOnce() {
 	r.once.ReleaseUnsent(func(prefix string) bool {
 		inItem := func(e effect.Standing) bool { return strings.HasPrefix(e.Key, prefix) }

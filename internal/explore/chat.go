@@ -17,7 +17,7 @@ import (
 
 const defaultOpenAIModel = "gpt-6-sol"
 
-// chat uses Chat Completions, which is the API that other servers than OpenAI's offer.
+// chat uses Chat Completions, which is the API that servers other than OpenAI's offer.
 type chat struct {
 	service openai.ChatCompletionService
 	name    string
@@ -91,7 +91,7 @@ func chatMessages(c conversation) ([]openai.ChatCompletionMessageParamUnion, err
 }
 
 // sentBack returns a reply with all its fields, but for what servers give and then refuse to take:
-// empty values, and arguments that are no JSON.
+// empty values, and arguments that are not JSON.
 func sentBack(raw json.RawMessage) (json.RawMessage, error) {
 	message := map[string]any{"role": "assistant"}
 	if err := json.Unmarshal(raw, &message); err != nil {

@@ -18,7 +18,7 @@ const replyLimit = 10 * time.Minute
 
 var errTooLong = errors.New("the conversation is longer than the model can read")
 
-// tooLong matches how the servers say so, each in its own words.
+// tooLong matches the ways in which servers say that a conversation is too long.
 var tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|input token count.*exceeds`)
 
 // statusError is a server's answer of 400 or more.

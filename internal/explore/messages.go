@@ -35,7 +35,7 @@ func (m *claude) next(ctx context.Context, c conversation) (exchange, Tokens, er
 	if err != nil {
 		return exchange{}, Tokens{}, err
 	}
-	// One mark caches the tools and the system prompt, which outlast a new beginning. The other caches all so far.
+	// One cache mark covers the tools and the system prompt, which stay when the history restarts. The other covers everything.
 	cached := anthropic.NewCacheControlEphemeralParam()
 	last := messages[len(messages)-1].Content
 	*last[len(last)-1].GetCacheControl() = cached

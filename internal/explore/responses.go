@@ -30,7 +30,7 @@ func (m *responder) next(ctx context.Context, c conversation) (exchange, Tokens,
 	if err != nil {
 		return exchange{}, Tokens{}, err
 	}
-	// Pages are not left with OpenAI. The model's reasoning comes encrypted instead, and goes back with each request.
+	// OpenAI is told to store nothing. The model's reasoning comes encrypted instead, and goes back with each request.
 	params := responses.ResponseNewParams{
 		Model: m.name, Instructions: openai.String(c.system), Store: openai.Bool(false),
 		Input: responses.ResponseNewParamsInputUnion{OfInputItemList: input},

@@ -98,7 +98,7 @@ func (e *explorer) callVerb(ctx context.Context, verb live.Verb, arguments strin
 	if act, isAct := command.Request.(*live.Act); isAct {
 		return e.act(ctx, act, arguments)
 	}
-	// Asking the page about a secret would tell it letter by letter.
+	// Selectors that test a secret against the page would reveal it letter by letter.
 	if decoded, _ := json.Marshal(command.Request); bytes.Contains(decoded, []byte("${")) {
 		return refuse("a selector cannot hold ${…}")
 	}

@@ -137,7 +137,7 @@ func (a actionWriter) enter() {
 func (a actionWriter) press() {
 	key := a.step.Target.Key
 	if strings.Contains(key, "${") {
-		a.refuse("its key must be written out, since Enter could be a side effect")
+		a.refuse("its key cannot be a reference, since Enter could be a side effect. Write the key itself")
 	}
 	chord := python.Quote(strings.Join(playwrightKeys(key), "+"))
 	if hasTarget(a.step) {

@@ -16,7 +16,7 @@ func pointer(t schema.Target) []string {
 func (a actionWriter) drag() {
 	t := a.step.Target
 	if len(t.Modifiers) > 0 {
-		a.refuse("Playwright holds no key during a drag. Remove target.modifiers")
+		a.refuse("Playwright cannot hold a key down during a drag. Remove target.modifiers")
 	}
 	place := "await " + python.Call("self.find", a.locators.candidates(t.To)...)
 	a.target.operate("await " + python.Call("target.drag_to", place,

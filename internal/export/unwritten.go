@@ -23,7 +23,7 @@ func refuseUnwritten(task *schema.Task, r *refusals) {
 		refuse(p, s.OnError == schema.Continue, "on_error")
 		refuse(p, s.Target.Response != nil, "target.response")
 		_, computed := schema.SoleRef(s.Over)
-		refuse(p, computed, "an over that is no step's id")
+		refuse(p, computed, "an over that is not a step's id")
 	}
 	refs := task.Refs()
 	if i := slices.IndexFunc(refs, isExpression); i >= 0 {

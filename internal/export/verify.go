@@ -123,7 +123,7 @@ func (e expectations) verifyNot(v *schema.Verify) {
 	default:
 		e.out.Line("async for _ in self.looks():")
 		e.out.Line("holds = ", allOf(terms))
-		e.breakOr("not holds", `"what must not hold does"`)
+		e.breakOr("not holds", `"the condition under not holds"`)
 	}
 }
 

@@ -104,7 +104,7 @@ func Text(value any) (string, error) {
 // decimal keeps the 15 digits that a float64 is sure of, so that 0.1 + 0.2 is 0.3.
 func decimal(f float64) (string, error) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return "", fmt.Errorf("%v is no number that can be written; was something divided by zero?", f)
+		return "", fmt.Errorf("%v is not a finite number; was something divided by zero?", f)
 	}
 	if f == 0 {
 		return "0", nil

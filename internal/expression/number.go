@@ -58,7 +58,7 @@ func plainDecimal(text string) (string, error) {
 	case strings.Trim(body, digits+"., ") != "":
 		return "", errors.New("it has more than one number; cut one out with match")
 	case slices.Contains(scales, strings.TrimRight(unit, ".€$£)")):
-		return "", fmt.Errorf("%s may stand for a factor; cut the number out with match", unit)
+		return "", fmt.Errorf("%s may be a multiplier, such as thousand or million; cut the number out with match", unit)
 	}
 	sign, err := signOf(before, after)
 	if err != nil {
@@ -76,13 +76,13 @@ func signOf(before, after string) (string, error) {
 	word, rest, hasMinus := strings.Cut(before, "-")
 	switch {
 	case hasMinus && (endsInLetter(word) || strings.HasPrefix(rest, " ") && strings.TrimSpace(word) != ""):
-		return "", errors.New("its dash may be a minus or not; cut the number out with match")
+		return "", errors.New("it is not clear whether its dash is a minus sign; cut the number out with match")
 	case hasMinus, after == "-", strings.HasPrefix(after, "- "):
 		return "-", nil
 	case !strings.Contains(before, "(") || !strings.Contains(after, ")"):
 		return "", nil
 	case strings.ContainsFunc(strings.SplitN(before, "(", 2)[0], unicode.IsLetter):
-		return "", errors.New("its brackets may mean a minus or not; cut the number out with match")
+		return "", errors.New("it is not clear whether its brackets make it negative; cut the number out with match")
 	}
 	return "-", nil
 }
@@ -94,7 +94,7 @@ func splitDecimal(body string) (whole, fraction string, err error) {
 		whole, fraction = body[:at], body[at+1:]
 	}
 	if len(fraction) == 3 && len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' {
-		return "", "", errors.New("its mark may be a decimal one or stand for thousands; say which with replace")
+		return "", "", errors.New("its separator may mark decimals or thousands; say which with replace")
 	}
 	mixed := strings.Contains(whole, ".") && strings.Contains(whole, ",")
 	whole = strings.NewReplacer(".", " ", ",", " ").Replace(whole)

@@ -52,7 +52,7 @@ func (b *bucket) probe(ctx context.Context) error {
 		err = b.Delete(ctx, name)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write to the bucket %s: %w. Check WEBWORKS_FLEET_BUCKET, and this worker's right to it", b.base, err)
+		return fmt.Errorf("cannot write to the bucket %s: %w. Check WEBWORKS_FLEET_BUCKET, and that this worker may write there", b.base, err)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (a *activities) invoke(ctx context.Context, asked invocation) (*ending, err
 	result, output, err := a.attempt(ctx, id, asked)
 	if err != nil {
 		a.OnEnd(id, &schema.Result{Outcome: schema.Error, Error: err.Error()})
-		// As benign, it is not logged a second time.
+		// An error that is marked benign is not logged a second time.
 		return nil, temporal.NewApplicationErrorWithOptions(err.Error(), "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	a.OnEnd(id, result)
@@ -82,7 +82,7 @@ func (a *activities) attempt(
 	request := a.request(id, task, given, said)
 	request.Dir, request.Key, request.Resume = dir, fmt.Sprint(id, " ", j.epoch), begun
 	result = a.carryOut(ctx, request, j)
-	// One that has lost the run must not write over the bundle of the one that has it.
+	// An attempt that has lost the run must not overwrite the new owner's bundle.
 	if err := j.failure(); err != nil {
 		return nil, output, err
 	}

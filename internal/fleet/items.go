@@ -24,7 +24,7 @@ const (
 	itemsPause = time.Second
 )
 
-// items is the workflow that keeps one task's record of once, for all its runs. It never ends.
+// items is the workflow that keeps one task's record of done items, for all its runs. It never ends.
 type items struct {
 	doneItems
 	updates int
@@ -76,7 +76,7 @@ func (w *items) write(ctx workflow.Context, given itemsWrite) error {
 	return nil
 }
 
-// itemStore is the checkpoint.Store in which an activity finds the record of once.
+// itemStore is the checkpoint.Store in which an activity finds the record of done items.
 type itemStore struct{ *Fleet }
 
 func (s itemStore) Open(ctx context.Context, key string) (checkpoint.Journal, error) {
@@ -85,7 +85,7 @@ func (s itemStore) Open(ctx context.Context, key string) (checkpoint.Journal, er
 		ID: id, TaskQueue: s.queue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, itemsWorkflowName, doneItems{Format: messageFormat})
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach the record of once in Temporal: %w", err)
+		return nil, fmt.Errorf("cannot reach Temporal's record of the items that are done: %w", err)
 	}
 	j := &itemsJournal{update: updater(ctx, s.temporal, workflow.Execution{ID: id})}
 	err = j.update(claimUpdate, activity.GetInfo(ctx).WorkflowExecution.ID, &j.grant)

@@ -136,7 +136,7 @@ func (j *journal) Held() error {
 	// The monotonic clock stands still while a machine is suspended, and the other can be set back.
 	for tries := 1; max(time.Since(j.confirmed), time.Since(j.confirmed.Round(0))) > lease && j.broken == nil; tries++ {
 		if j.broken = j.send(); tries > leaseTries && j.broken == nil {
-			j.broken = fmt.Errorf("the answers of Temporal take more than %s, too long to show that the run is still this worker's", lease)
+			j.broken = fmt.Errorf("this worker cannot be sure that it still owns the run, since Temporal takes over %s to answer", lease)
 		}
 	}
 	return j.broken

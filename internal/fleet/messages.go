@@ -83,7 +83,7 @@ type grant struct {
 	Epoch   int               `json:"epoch"`
 	Call    call              `json:"call"`
 	Records []json.RawMessage `json:"records,omitempty"`
-	// Contested says that the last owner may still believe itself to be one.
+	// Contested says that the last owner may not know that it has lost the run.
 	Contested bool `json:"contested,omitempty"`
 }
 
@@ -143,7 +143,7 @@ type member struct {
 	Line int    `json:"line"`
 }
 
-// doneItems is a task's record of once. It is its workflow's argument, also where that continues as new.
+// doneItems is a task's record of done items. It is its workflow's argument, also where that continues as new.
 type doneItems struct {
 	Format  int               `json:"format"`
 	Records []json.RawMessage `json:"records,omitempty"`
@@ -153,7 +153,7 @@ type doneItems struct {
 	Epoch     int       `json:"epoch"`
 }
 
-// itemsWrite adds records to a task's record of once. With Release, it gives the record up.
+// itemsWrite adds records to a task's record of done items. With Release, it gives the record up.
 type itemsWrite struct {
 	Epoch   int               `json:"epoch"`
 	Records []json.RawMessage `json:"records,omitempty"`

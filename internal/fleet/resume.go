@@ -26,7 +26,7 @@ func (f *Fleet) Resume(ctx context.Context, dir, id string, request runner.Reque
 	case s.isBatch:
 		return f.resumeBatch(ctx, id, said, wait)
 	case s.Outcome == schema.Running:
-		// What is said now could land on a question that the caller has not seen.
+		// A reply given now could apply to a question that the caller has not seen.
 		return nil, mistake("the run is under way, and waits for nothing. See `webworks-fleet status %s --wait`", id)
 	case !s.waits():
 		return f.report(ctx, s, false)
@@ -53,7 +53,7 @@ func (f *Fleet) signal(ctx context.Context, s seen, said call) error {
 // resumeBatch leaves alone a row that is in doubt or escalated, and a draft that is not being confirmed.
 func (f *Fleet) resumeBatch(ctx context.Context, id string, said call, wait bool) (*Status, error) {
 	if said.Answer != "" || said.Decline {
-		return nil, mistake("an answer is for one row, and so is --decline. "+
+		return nil, mistake("--answer and --decline apply to one row, not to a batch. "+
 			"Give that row's id, which `webworks-fleet status %s` lists", id)
 	}
 	list, err := f.readBatch(ctx, id)

@@ -121,7 +121,7 @@ func (f *Fleet) report(ctx context.Context, s seen, answered bool) (*Status, err
 	end, err := f.endingOf(ctx, s)
 	switch {
 	case err != nil && s.waits() && ctx.Err() == nil:
-		status.Result.Warnings = []string{fmt.Sprintf("no worker gave the details (%v). Start one, and ask again", err)}
+		status.Result.Warnings = []string{fmt.Sprintf("no worker answered with the run's details (%v). Start one, and ask again", err)}
 		return status, nil
 	case end == nil:
 		return status, err

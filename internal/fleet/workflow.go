@@ -83,7 +83,7 @@ func (r *run) invoke(ctx workflow.Context) *ending {
 	end := &ending{}
 	running := workflow.ExecuteActivity(ctx, invokeActivity, invocation{r.Invocation, r.Order})
 	if err := running.Get(ctx, end); err != nil {
-		end = &ending{standing: standing{Outcome: schema.Error}, Failure: "no worker came to the end of the run"}
+		end = &ending{standing: standing{Outcome: schema.Error}, Failure: "no worker finished the run"}
 		if failed, is := errors.AsType[*temporal.ApplicationError](err); is {
 			end.Failure = failed.Message()
 		}

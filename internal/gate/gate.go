@@ -188,7 +188,7 @@ func (rules *Rules) classOf(w *page.Write) schema.Class {
 func (g *Gate) decide(h *Hold) (effect.Verdict, error) {
 	switch {
 	case h.thirdParty && h.Sender.Effect.Replayed:
-		// It passed for telemetry the first time, and whatever it was, once is enough.
+		// It was let through as telemetry the first time, and must not be sent twice.
 		return effect.Never, nil
 	case h.thirdParty && !h.exchange().Awaited:
 		return effect.Go, nil
@@ -215,7 +215,7 @@ func (u *Unsent) Error() string { return u.Reason.Error() }
 func (u *Unsent) Unwrap() error { return u.Reason }
 
 func (g *Gate) release(h *Hold) {
-	// The page may also have given the request up, which is no fault.
+	// The page may also have given the request up, which is not an error.
 	err := g.Release(context.Background(), h)
 	if err != nil && !errors.Is(err, browser.ErrGone) && !errors.Is(err, browser.ErrClosed) {
 		g.mu.Lock()

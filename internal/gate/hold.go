@@ -13,7 +13,7 @@ import (
 // Hold is a write that has come to the gate. Where it may not leave yet, a form's request is cancelled,
 // since a page that waits for one answers nothing; any other stays paused.
 type Hold struct {
-	// Sender is nil for a write that is no step's.
+	// Sender is nil for a write that no step caused.
 	Sender *Sender
 	Write  *page.Write
 

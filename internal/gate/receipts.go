@@ -99,7 +99,7 @@ func (s *Sender) hasWritten() bool {
 	return slices.ContainsFunc(s.Exchanges(), effect.Exchange.Matters)
 }
 
-// SubmittedUnasked reports whether a form's submit handler has sent a write that was taken for no side effect.
+// SubmittedUnasked reports whether a form's submit handler has sent a write that was not treated as a side effect.
 func (s *Sender) SubmittedUnasked() bool {
 	status := s.Effect.Status()
 	submits := func(h *Hold) bool { return h.Write.Submits && !h.thirdParty }

@@ -112,7 +112,7 @@ func (all *senders) add(s *Sender, epoch int) {
 	}
 }
 
-// of returns the step whose write this is, or nil where it is no step's.
+// of returns the step whose write this is, or nil where no step caused it.
 func (all *senders) of(w *page.Write, running bool) *Sender {
 	// Trackers and embeds post into frames of their own making.
 	embed := w.Framed && !safety.SameSite(w.URL, w.PageURL) && (!strings.HasPrefix(w.FrameURL, "http") || w.Cause < 0)

@@ -27,7 +27,7 @@ func (k *Kept) RunToEnd(ctx context.Context, request runner.Request) (result *sc
 		if result.Outcome != schema.Error || try == crashTries {
 			return result, try > 1
 		}
-		// What was said once must not be said of whatever the run asks next.
+		// The first call's reply must not be applied to whatever the run asks next.
 		request.Restart, request.Answer = false, ""
 		select {
 		case <-ctx.Done():

@@ -79,8 +79,8 @@ func (e *entry) isFresh(r Request, view int, now time.Time) bool {
 	return now.Sub(e.born) < lifetime
 }
 
-// conditions returns the headers that ask whether the answer still holds. A tag names its very content, so the server
-// can confirm it for any user. A time does not.
+// conditions returns the headers that ask whether the answer still holds. An ETag names the exact content, so the server
+// can confirm it for any user. A modification time does not.
 func (e *entry) conditions(r Request) http.Header {
 	if tag := e.Header.Get("Etag"); tag != "" {
 		return http.Header{"If-None-Match": {tag}}
@@ -149,7 +149,7 @@ func list(header http.Header, name string) []string {
 	return strings.FieldsFunc(all, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
 }
 
-// seconds reads a number of seconds. What is no number counts as 0, and one that is too large as the largest.
+// seconds reads a number of seconds. Text that is not a number counts as 0, and one that is too large as the largest.
 func seconds(text string) time.Duration {
 	n, _ := strconv.ParseUint(text, 10, 31)
 	return time.Duration(n) * time.Second

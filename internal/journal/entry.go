@@ -137,7 +137,7 @@ type Step struct {
 	Data     *schema.Datum     `json:"data,omitempty"`
 	Warnings []string          `json:"warnings,omitempty"`
 	URL      string            `json:"url,omitempty"`
-	// Round names the round that it begins or ends, if it is no step of its own.
+	// Round names the round that it begins or ends, if it is not a step of its own.
 	Round string `json:"round,omitempty"`
 	// Retry is set where it ends an item that has failed, and Refused has the keys of that item's refused steps.
 	Retry   *Retry   `json:"retry,omitempty"`

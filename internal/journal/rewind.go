@@ -38,7 +38,7 @@ type Resend struct {
 	Draft string `json:"draft,omitempty"`
 }
 
-// voidDraft stands for a draft that was shown, and is the digest of none.
+// voidDraft replaces the digest of a draft that can no longer be confirmed. It matches no real draft.
 const voidDraft = "void"
 
 // placedAnchor is an anchor, and how many steps had ended when it was taken.

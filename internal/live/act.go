@@ -48,14 +48,14 @@ var actVerb = Verb{
 		{Name: "modifiers", Kind: List,
 			Usage: "hold this `KEY`: Shift, Control, Alt or Meta", Description: "Keys to hold, such as Shift"},
 		{Name: "dialog", Kind: Text,
-			Usage:       "`ANSWER` a confirm or prompt: accept, dismiss, or the text to enter",
+			Usage:       "the `ANSWER` to a confirm or prompt: accept, dismiss, or the text to enter",
 			Description: "For a confirm or prompt: accept, dismiss, or the text"},
 		{Name: "confirm", Kind: Switch, For: CommandLine, Usage: "agree to the action's side effect"},
 		{Name: "again", Kind: Switch, For: CommandLine | MCP,
 			Usage:       "a side effect that was left in doubt did not happen: send it again",
 			Description: "A side effect that was left in doubt did not happen"},
 		{Name: "answer", Kind: Text, For: CommandLine | MCP,
-			Usage:       "`done`: a side effect that was left in doubt did happen. No action is taken",
+			Usage:       "give `done`, with no action, to say that a side effect in doubt did happen",
 			Description: "done, with no action: what was in doubt did happen"},
 	},
 }
@@ -76,7 +76,7 @@ func (a *Act) check(from FrontEnd) error {
 		a.Step, a.Steps, a.shortForm = &schema.Step{}, nil, shortForm{}
 		return nil
 	case a.Answer != "":
-		return errors.New("the only answer is done, for a side effect that did happen; again says that it did not")
+		return errors.New("answer takes only done, for a side effect that did happen. If it did not, repeat the action with again")
 	case (a.Action == "") == (a.Step == nil && a.Steps == nil) || a.Step != nil && a.Steps != nil:
 		return errors.New("give either an action or a whole step, or else a list of steps")
 	case a.Action == "" && a.hasOptions():

@@ -14,7 +14,7 @@ type Lock struct{ Verify *schema.Verify }
 func (l *Lock) run(ctx context.Context, s *session) (*Reply, error) {
 	criteria := s.task.SuccessCriteria
 	if len(criteria) != 1 || criteria[0].Verify != nil || isEmpty(l.Verify) {
-		return nil, invalid("only a goal that has no condition yet can be given one")
+		return nil, invalid("the session needs a goal with no condition yet, and the condition must not be empty")
 	}
 	_, reply, err := s.inspect(ctx, schema.Step{Action: schema.ActAssert, Verify: l.Verify, TimeoutMS: 100})
 	switch {

@@ -50,7 +50,7 @@ func newPage(before, after []step.Line, moved bool) (text []string) {
 	return text
 }
 
-// wording is what a line has in common with its like on another page.
+// wording is the part of a line that is compared with the lines of another page.
 func wording(line step.Line) string {
 	return line.Role + " " + line.Name + " " + line.Hint + " " + line.URL
 }

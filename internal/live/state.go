@@ -145,7 +145,7 @@ func (r *State) restore(ctx context.Context, s *session, p author.Page, path str
 		err = json.Unmarshal(data, &state)
 	}
 	if err != nil || state.Cookies == nil && state.Origins == nil {
-		return invalid("%s is no storage state that can be read. Write one with `%s`",
+		return invalid("%s cannot be read as a storage state. Write one with `%s`",
 			r.Restore, s.command("state --save FILE"))
 	}
 	tab, err := p.Context.Tab()

@@ -66,7 +66,7 @@ func (s *server) firstPart(outcome schema.Outcome, object json.RawMessage) json.
 func (s *server) more(_ context.Context, _ *sdk.CallToolRequest, a taskArguments) *sdk.CallToolResult {
 	r, kept := s.rests.find(a.Cursor)
 	if !kept {
-		return s.refused(fmt.Errorf("there is no cursor %d, or no longer. "+
+		return s.refused(fmt.Errorf("cursor %d is unknown, or has expired. "+
 			"Call status for a task's result, or read the page again", a.Cursor))
 	}
 	return s.answer(r.outcome, r.object, "")

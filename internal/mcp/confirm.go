@@ -71,7 +71,7 @@ func (s *server) confirmTask(ctx context.Context, call *sdk.CallToolRequest, a t
 			waiting.Warnings = append(waiting.Warnings, refusal)
 			return s.resultOf(waiting)
 		}
-		// Their word covers this blocker, and nothing else that the call has named.
+		// The user's consent covers this blocker, and nothing else that the call has named.
 		request.ByUser = report.RemedyOf(waiting.Blocker).ByUser
 		if waiting.Blocker.Draft == nil || waiting.Blocker.StepID != a.Step {
 			request.Confirm = nil

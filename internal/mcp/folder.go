@@ -85,7 +85,7 @@ func firstUsable(dirs []string) (string, error) {
 	return filepath.Join(home, ".local", "share", "webworks"), err
 }
 
-// usable reports whether a folder can be written. The top of the file system is no use, since it confines nothing.
+// usable reports whether a folder can be written. The root folder is refused, since it would confine nothing.
 func usable(dir string) bool {
 	if !filepath.IsAbs(dir) || dir == filepath.Dir(dir) {
 		return false

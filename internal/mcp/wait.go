@@ -23,7 +23,7 @@ type running struct {
 	Next    string         `json:"next"`
 }
 
-// patience receives once a call has waited for MaxWait. Without that it never does.
+// patience returns a channel that receives once a call has waited for MaxWait, and never where that is unset.
 func (s *server) patience() <-chan time.Time {
 	if s.MaxWait == 0 {
 		return nil

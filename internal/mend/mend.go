@@ -138,7 +138,7 @@ func agreed(old schema.Target, proposals []schema.Target) (better schema.Target,
 	}
 	switch {
 	case author.HasReference(old.Selectors...):
-		return better, "its selector holds a reference, which one run's text must not replace"
+		return better, "its selector holds a reference, which would be replaced by one run's value"
 	case len(proposals[0].Selectors) == 0:
 		return better, "no selector was found that would also hold for other values, and that has no secret"
 	case len(better.Selectors) == 0:
@@ -185,7 +185,7 @@ func (m *Mending) check(task *schema.Task) error {
 		err = errors.New("more than its selectors would change")
 	}
 	if err != nil {
-		// The problem is in no file that the user has, so it must not be told as one.
+		// The problem is in our edited copy, so it must not be reported as one in the user's file.
 		return errors.New(m.path + " cannot be mended: " + err.Error() + ". Nothing was written. Mend it by hand")
 	}
 	return nil
@@ -231,7 +231,7 @@ func (m *Mending) Write() error {
 			err = renameio.WriteFile(path, m.after[file], 0o644, renameio.WithTempDir(filepath.Dir(path)))
 		}
 		if err != nil {
-			return fmt.Errorf("cannot write %s, which is as it was: %w", file, err)
+			return fmt.Errorf("cannot write %s, so it is unchanged: %w", file, err)
 		}
 	}
 	return nil

@@ -17,7 +17,7 @@ type each struct{}
 type item struct {
 	name  string
 	value schema.Datum
-	// onceKey is what once knows the item by. Unlike the name, it is the same for two items of one key.
+	// onceKey identifies the item in the record of done items. Unlike the name, it is equal for two items with one key.
 	onceKey string
 }
 
@@ -29,7 +29,7 @@ func (each) enter(p *Plan, enter Unit) (skips string, computed *schema.Datum, er
 	if _, sole := schema.SoleRef(s.Over); sole {
 		list, err = p.typed(enter, s.Over)
 		if err == nil && list.List == nil {
-			err = fmt.Errorf("%s gives %.80q, which is no list", s.Over, p.values.Mask(list.String()))
+			err = fmt.Errorf("%s gives %.80q, which is not a list", s.Over, p.values.Mask(list.String()))
 		}
 		computed = &list
 	} else if !has {
@@ -37,7 +37,7 @@ func (each) enter(p *Plan, enter Unit) (skips string, computed *schema.Datum, er
 	}
 	for i, value := range listOf(list) {
 		if s.Once && err == nil && keyOf(value, s) == "" {
-			err = fmt.Errorf("item %d has no key, by which once could know it again; give key a field that each has", i)
+			err = fmt.Errorf("item %d has no key, which \"once\" needs; set \"key\" to a field that every item has", i)
 		}
 	}
 	return "", computed, err

@@ -26,7 +26,7 @@ type Plan struct {
 
 	// lastEnded is the unit after which Next goes on looking.
 	lastEnded *Unit
-	// items holds the items of each each that has been entered, by that unit's key.
+	// items holds the items of every each step that has been entered, by that unit's key.
 	items map[string][]item
 }
 

@@ -203,7 +203,7 @@ func resolveAddress(written schema.Step, filled string, bases []string) (string,
 	allowed := slices.Contains([]string{"", "http", "https"}, address.Scheme) ||
 		strings.HasPrefix(written.Target.URL, address.Scheme+":") || !slices.ContainsFunc(written.Refs(), fromPage)
 	if address.Scheme == "javascript" || !allowed {
-		return filled, fmt.Errorf("%s is no web address, and was not opened", filled)
+		return filled, fmt.Errorf("%s is not a web address, and was not opened", filled)
 	}
 	for _, text := range bases {
 		if base, err := url.Parse(text); err == nil && base.IsAbs() && base.Opaque == "" && !address.IsAbs() {

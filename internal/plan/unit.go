@@ -13,7 +13,7 @@ import (
 	"webworks/schema"
 )
 
-// StartKey is the key of the opening of start_url, which is no step of the task.
+// StartKey is the key of the opening of start_url, which is not a step of the task.
 const StartKey = "start_url"
 
 // Role is what a unit does for its step.
@@ -30,7 +30,7 @@ const (
 	End
 )
 
-// Unit is the least that a run takes up and puts on record. The zero Unit stands for the task as a whole.
+// Unit is the smallest piece of work that a run carries out and records. The zero Unit stands for the task as a whole.
 type Unit struct {
 	// Key is the unit's path, such as "rows[Ada].save". It names the unit in the journal and in the ledger.
 	Key string

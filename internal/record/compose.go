@@ -110,11 +110,11 @@ func (c *composer) keep(a *act, signsIn bool) {
 	case a.refusal != "":
 		warn("the server refused its write (%s), so a replay stops there; remove the step if it was a slip", a.refusal)
 	case failed:
-		warn("the page said %q after its write, so a replay fails on those words; give it a verify of success", *s.Verify.TextAbsent)
+		warn("the page said %q after its write, so a replay fails on those words; give it a verify that shows success", *s.Verify.TextAbsent)
 	case s.SideEffect != "" && s.Verify == nil:
 		warn("nothing was seen to change after its write; give it a verify")
 	case a.action == schema.ActUpload:
-		warn("a page is told only a file's name; set its variable to the path of %s", strings.Join(a.Values, ", "))
+		warn("the browser gives only a file's name; set the step's variable to the path of %s", strings.Join(a.Values, ", "))
 	case strings.Contains(s.Target.URL, secret.Placeholder):
 		warn("its address held a secret, which is left out; put a reference in place of %s", secret.Placeholder)
 	}

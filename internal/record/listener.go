@@ -32,7 +32,7 @@ type tabState struct {
 	number int
 	// asked is the address that the page has asked for, and sent the one that the browser has begun to load.
 	asked, sent string
-	// expected says that the next document is no step, whoever asks for it.
+	// expected says that the next document is not recorded as a step, whoever asks for it.
 	expected bool
 	dialog   browser.DialogOpened
 }

@@ -15,7 +15,7 @@ import (
 // clicksBetweenWalls is how many acts may lie between two fields of one sign-in, as for "Use another way".
 const clicksBetweenWalls = 2
 
-// splitSignIn returns the acts that sign in, and those that follow. A sign-in that comes after other work is no
+// splitSignIn returns the acts that sign in, and those that follow. A sign-in that comes after other work is not a
 // setup, since a setup may run twice and asks nobody.
 func splitSignIn(acts []*act) (setup, rest []*act) {
 	first := slices.IndexFunc(acts, func(a *act) bool { return a.Wall != "" })

@@ -58,7 +58,7 @@ func (p Invalid) Error() string { return p[0].String() }
 
 // NoSuchRun is the error of a request for a run that cannot go on.
 func NoSuchRun(id string) Invalid {
-	const message = "%s is no run of this task here, or a later run has taken its place. `webworks runs` lists them"
+	const message = "%s is not a run of this task in this folder, or a later run has taken its place. `webworks runs` lists them"
 	return Invalid{{Path: "--run", Message: fmt.Sprintf(message, id)}}
 }
 

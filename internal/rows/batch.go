@@ -135,7 +135,7 @@ func (b *Batch) claim(ctx context.Context) (err error) {
 	if b.folder, err = runner.FrontEndFolder(b.dir, filepath.Join("rows", b.name)); err != nil {
 		return err
 	}
-	// A command that was just killed lets go well within this.
+	// A command that was just killed releases its lock well within this time.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
 	b.lock = flock.New(filepath.Join(b.folder, "lock"), flock.SetPermissions(0o600))

@@ -122,7 +122,7 @@ func (b *Batch) end(e ended) *Need {
 	begun, before := r.outcome != "", r.cause()
 	r.take(e.result, b.request.Task.Output)
 	r.ran = true
-	// A blocker that is no news must not keep the rows below it from ever being reached.
+	// A blocker that the row already had must not keep the rows below it from ever being reached.
 	old := r.cause() == before && r.blocker != nil && r.blocker.Draft == nil
 	wanted := b.options.Drafts && r.outcome == schema.NeedsConfirmation
 	if crashed := r.inDoubt() && (begun || e.retried); !crashed && !old && !wanted {
@@ -141,7 +141,7 @@ func (b *Batch) end(e ended) *Need {
 		to++
 	}
 	if to-from >= limit && b.stopped == "" {
-		b.stopped = fmt.Sprintf("%d rows in a row, from line %d, met %s", to-from, b.rows[from].Line, r.streakCause)
+		b.stopped = fmt.Sprintf("%d consecutive rows, from line %d, met %s", to-from, b.rows[from].Line, r.streakCause)
 	}
 	return b.needOf(r)
 }

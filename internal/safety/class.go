@@ -77,7 +77,7 @@ func (s *sentence) markRoles(start int) {
 		if end > len(s.words) || !slices.EqualFunc(p.words, s.words[start:end], func(a, b word) bool { return a.text == b.text }) {
 			continue
 		}
-		// In "Don't, delete it" the words are no phrase.
+		// In "Don't, delete it" the comma keeps the words from forming a phrase.
 		if slices.ContainsFunc(s.words[start+1:end], func(w word) bool { return w.opens }) {
 			continue
 		}

@@ -29,7 +29,7 @@ const (
 	Write Kind = iota
 	// Read only asks, as a GraphQL query does.
 	Read
-	// Ignored is one that the task says is no write.
+	// Ignored is one that the task says is not a write.
 	Ignored
 	// ThirdParty goes to another site, and is telemetry unless the page acts on its answer.
 	ThirdParty
@@ -39,11 +39,11 @@ const (
 type Rules struct {
 	// Allow names hosts that belong to the application, if it names any.
 	Allow safety.Allowlist
-	// Ignore holds texts of which any in an address makes its request no write.
+	// Ignore holds parts of addresses. A request whose address has one does not count as a write.
 	Ignore []string
 }
 
-// Ignores reports whether the task has the address left out of account.
+// Ignores reports whether the task's ignore_requests covers the address.
 func (rules Rules) Ignores(address string) bool {
 	return slices.ContainsFunc(rules.Ignore, func(text string) bool { return strings.Contains(address, text) })
 }

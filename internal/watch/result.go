@@ -17,7 +17,7 @@ import (
 )
 
 // errNoFile is a name that is gone again, or is a folder or a pipe.
-var errNoFile = errors.New("it is no file")
+var errNoFile = errors.New("it is not a regular file")
 
 func (f *File) read() ([]byte, error) {
 	// Opening a pipe would otherwise wait for its writer.

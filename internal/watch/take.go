@@ -14,7 +14,7 @@ import (
 	"webworks/schema"
 )
 
-// halfWritten is how long a file that is no JSON must lie untouched before it counts as invalid.
+// halfWritten is how long a file that is not JSON must lie untouched before it counts as invalid.
 const halfWritten = 5 * time.Second
 
 // take does what a file needs, if anything. unchanged is how long it has been as it is. again says

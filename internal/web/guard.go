@@ -18,7 +18,7 @@ import (
 	"unicode/utf8"
 )
 
-// guard passes on a request that is from this origin, has the token, and is of a bearable size.
+// guard passes on a request that is from this origin, has the token, and is not too large.
 func (s server) guard(w http.ResponseWriter, r *http.Request, next http.Handler) error {
 	for name, value := range map[string]string{
 		"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY",
@@ -46,7 +46,7 @@ func (s server) guard(w http.ResponseWriter, r *http.Request, next http.Handler)
 		return refuse(http.StatusUnauthorized, "the token is missing or wrong. Open the link that `webworks serve` printed, or send Authorization: Bearer TOKEN")
 	}
 	if !clean {
-		return refuse(http.StatusBadRequest, "a path has no empty, . or .. parts")
+		return refuse(http.StatusBadRequest, "the path must not have empty, . or .. parts")
 	}
 	if err := readBody(w, r); err != nil {
 		return err

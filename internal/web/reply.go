@@ -35,7 +35,7 @@ func answer(run *item, said reply) (runner.Request, error) {
 	asksPerson := run.Escalated || run.Blocker != nil && run.Blocker.Remedy.ByUser
 	if run.Escalated && !said.ByUser || said.ByUser && !asksPerson {
 		return runner.Request{}, refuse(http.StatusConflict,
-			"by_user must be true for a run that has escalated, and may be only where a blocker asks for a person")
+			"by_user must be true for a run that has escalated, and is allowed only where the blocker asks for a person")
 	}
 	return runner.Request{Answer: said.Answer, ByUser: said.ByUser}, nil
 }
@@ -74,7 +74,7 @@ func readReply(r *http.Request, run runs.RunInfo) (said reply, err error) {
 		return said, err
 	case said.Question == "":
 		return said, refuse(http.StatusBadRequest,
-			"the body needs the question of GET /api/runs/%s, which says what is replied to", run.ID)
+			"the body needs the question of GET /api/runs/%s, to show which blocker it answers", run.ID)
 	case said.Question != run.Question:
 		return said, errMovedOn
 	}

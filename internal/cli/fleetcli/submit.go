@@ -21,7 +21,7 @@ func (p program) submitCommand() *cli.Command {
 			&cli.StringFlag{Name: "rows", Usage: "run the task once for each row of a CSV, JSON Lines or .xlsx `FILE`"},
 			&cli.StringFlag{Name: "sheet", Usage: "with --rows: read the workbook's sheet of this `NAME`"},
 			&cli.StringFlag{Name: "key", Usage: "with --rows: know each row by this `COLUMN`, and not by its content"},
-			&cli.StringFlag{Name: "round", Usage: "run anew what was submitted under another `NAME`, such as yesterday's date"},
+			&cli.StringFlag{Name: "round", Usage: "the `NAME` of this round, such as today's date; a new name runs the same task and rows again"},
 			shell.Switch("wait", "return once every run is done or blocked"),
 		),
 		Action: p.submit,

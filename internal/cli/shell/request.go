@@ -20,7 +20,7 @@ func RequestFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "var", Usage: "set a variable of the task, as `NAME=VALUE`", KeepSpace: true},
 		ConfirmFlag(),
 		&cli.StringFlag{Name: "profile", Usage: "override the task's `PROFILE`: turbo, balanced or deep"},
-		&cli.StringFlag{Name: "capture", Usage: "keep this `MODE` of record: off, metadata, screenshots or trace"},
+		&cli.StringFlag{Name: "capture", Usage: "record the run in this `MODE`: off, metadata, screenshots or trace"},
 	}
 }
 

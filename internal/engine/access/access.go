@@ -94,7 +94,7 @@ func (s Sources) login(a *browser.Access) []schema.Problem {
 	}
 	a.Login = browser.Login{Origin: browser.OriginOf(auth.Origin), User: auth.User, Password: auth.Password}
 	if a.Login.Origin == "" {
-		return s.problem("session.http_auth.origin", "this is no web origin; write it like https://staging.example.com")
+		return s.problem("session.http_auth.origin", "this is not a web origin; write it like https://staging.example.com")
 	}
 	return nil
 }

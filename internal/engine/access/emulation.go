@@ -30,10 +30,10 @@ func (s Sources) emulation(e *browser.Emulation) (problems []schema.Problem) {
 	if tag, err := language.Raw.Parse(session.Locale); err == nil {
 		e.Locale = tag.String()
 	} else if session.Locale != "" {
-		wrong("locale", "%.80q is no locale; write one like de-DE", session.Locale)
+		wrong("locale", "%.80q is not a locale; write one like de-DE", session.Locale)
 	}
 	if _, err := time.LoadLocation(e.Timezone); err != nil || e.Timezone == "Local" {
-		wrong("timezone", "%.80q is no time zone; write one like Europe/Berlin", e.Timezone)
+		wrong("timezone", "%.80q is not a time zone; write one like Europe/Berlin", e.Timezone)
 	}
 	if strings.ContainsFunc(e.UserAgent, unicode.IsControl) {
 		wrong("user_agent", "%.80q cannot be sent as a header; write it on one line", e.UserAgent)

@@ -54,7 +54,7 @@ func (b *Block) AskAnew(name string) {
 	b.Advice = fmt.Sprintf("The value of %s is forgotten. Give it anew.", name)
 }
 
-// Fail gives the block the result of the unit that it stops at, unless that is no step.
+// Fail gives the block the result of the unit that it stops at, unless that unit is not a step.
 func (b *Block) Fail(u plan.Unit, result schema.StepResult) *Block {
 	if u.Key != "" && u.Key != plan.StartKey {
 		result.ID, result.Action = b.StepID, u.Step.Action

@@ -24,7 +24,7 @@ import (
 var wholeWeb = []string{"*"}
 
 var errScript = errors.New("this task may not run scripts. " +
-	"If it is to be trusted, start the command that took it in again with --allow-script")
+	"If you trust it, restart the watcher, MCP server or worker with --allow-script")
 
 // field is a text of a task, and its JSON path.
 type field struct{ path, text string }
@@ -128,7 +128,7 @@ func Secrets(c *journal.Confinement, task *schema.Task) error {
 		Category: schema.MissingCredentials,
 		Cause: fmt.Sprintf("The task needs %s from the environment, "+
 			"and gets only the variables that --allow-env names.", block.List(withheld)),
-		Advice: fmt.Sprintf("If it is to be trusted, start the command that took it in again with --allow-env %s.",
+		Advice: fmt.Sprintf("If you trust it, restart the watcher, MCP server or worker with --allow-env %s.",
 			strings.Join(withheld, " --allow-env ")),
 	}
 }

@@ -133,7 +133,7 @@ func load(ctx context.Context, p *step.Page, l *schema.EffectLookup) (*step.Fail
 	ledger.Begin(effect.Terms{}, func(effect.Record) error { return nil })
 	job := &step.Job{Key: open.ID, Step: open, Effect: ledger.Open(effect.Subject{Key: open.ID, AlwaysAsks: true})}
 	defer p.Forget(job)
-	// Much is absent from a page that has yet to fetch its content.
+	// Absence proves nothing on a page that has yet to fetch its content.
 	profile := schema.Balanced
 	if action.OnlyAbsence(l.Verify) {
 		profile = schema.Deep

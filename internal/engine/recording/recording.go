@@ -129,7 +129,7 @@ func (r *Recording) runOf(u plan.Unit) *bundle.StepRun {
 		r.began = r.document
 		if u.Step.Sensitive {
 			r.sensitive.mark(r.page)
-			// What a step only reads was on the page before it.
+			// A step that only reads shows what was on the page before it began.
 			r.bundle.WithholdBefore(action.Of(u.Step.Action).OnlyLooks)
 		}
 	}
@@ -213,7 +213,7 @@ func (r *Recording) EndStep(ctx context.Context, u plan.Unit, report step.Report
 	}
 	if result.File != nil && u.Step.Action != schema.ActDownload && (r.showsSensitive() || sensitiveFollows(u)) {
 		run.Private = true
-		r.warn("step %s has recorded the page of a sensitive step, as it asks to, in %s", u.Step.ID, result.File.Path)
+		r.warn("step %s has recorded the page of a sensitive step in %s, as the task asks", u.Step.ID, result.File.Path)
 	}
 	r.endRun(report, result)
 	return cmp.Or(err, r.bundle.Err())

@@ -68,7 +68,7 @@ func (s *sensitive) mark(page *step.Page) {
 	}
 }
 
-// showsSensitive reports whether the page may show a sensitive step's state. A document that once may have, still may.
+// showsSensitive reports whether the page may show a sensitive step's state. Once true for a document, it stays true.
 func (r *Recording) showsSensitive() bool {
 	s := &r.sensitive
 	if s.replayed || s.addresses[withoutFragment(shown.URL(r.page))] || r.current != nil && r.current.Step.Sensitive {

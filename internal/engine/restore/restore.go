@@ -134,7 +134,7 @@ func (r *Restorer) openTabs(ctx context.Context, a *journal.Anchor) error {
 			Cause:    "It was the answer to a side effect, and asking for it again could repeat that.",
 		}
 	}
-	wall, _ := shown.Wall(ctx, r.Page) // A page that does not answer is no wall.
+	wall, _ := shown.Wall(ctx, r.Page) // A page that does not answer is not taken for a wall.
 	if wall != "" && !a.Wall && len(r.Progress.Order) > 0 && !shown.SameAddress(current.URL(), a.Tabs[a.Current]) {
 		return &block.Block{Category: schema.LoginWall}
 	}

@@ -39,7 +39,7 @@ type Entry struct {
 	earlier  string
 }
 
-// CurrentEntry returns the zero Entry, which is no page's, where the tab does not answer.
+// CurrentEntry returns the zero Entry, which matches no page, where the tab does not answer.
 func CurrentEntry(ctx context.Context, p *step.Page) Entry {
 	d := Current(p)
 	if d.tab == nil {

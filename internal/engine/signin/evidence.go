@@ -32,7 +32,7 @@ type lastLook struct {
 }
 
 // VoidsEvidence reports whether a job that has passed did so on a sign-in page that it did not ask
-// for. Such a page shows nothing about the step, and is no data.
+// for. Such a page is neither evidence for the step nor data to extract.
 func (s *Signer) VoidsEvidence(ctx context.Context, u plan.Unit, job *step.Job) bool {
 	last, here := &s.State.lastLook, place{shown.Current(s.Page), shown.URL(s.Page)}
 	moved, wrote := here != last.at, len(job.Report.Writes) > 0
@@ -41,7 +41,7 @@ func (s *Signer) VoidsEvidence(ctx context.Context, u plan.Unit, job *step.Job) 
 	}
 	// Input on a wall is signing in, wherever that leads next.
 	signing := last.wall && (job.Sent() && job.Step.Target.URL == "" || last.wanted && !moved)
-	wall, _ := shown.Wall(ctx, s.Page) // A page that does not answer is no wall.
+	wall, _ := shown.Wall(ctx, s.Page) // A page that does not answer is not taken for a wall.
 	*last = lastLook{at: here, wall: wall != ""}
 	if wall == "" {
 		return false

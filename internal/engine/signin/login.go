@@ -45,7 +45,7 @@ func readLogin(path string) (login storedLogin, err error) {
 	case login.Version > loginFormat:
 		return login, &checkpoint.NewerError{Path: path, Version: login.Version}
 	case err != nil || login.Cookies == nil && login.Origins == nil:
-		return login, fmt.Errorf("%s is no storage state, with cookies and origins. Write it anew, or remove it", path)
+		return login, fmt.Errorf("%s is not a storage state with cookies and origins. Write it anew, or remove it", path)
 	}
 	if i := slices.IndexFunc(login.Cookies, func(c storage.Cookie) bool { return c.Domain == "" }); i >= 0 {
 		return login, fmt.Errorf("the cookie %q in %s names no domain. Give it one", login.Cookies[i].Name, path)

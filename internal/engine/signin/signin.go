@@ -142,7 +142,7 @@ func (s *Signer) PassWall(ctx context.Context) error {
 
 // lockLogin takes the shared login's lock, so that one run signs in and the others first try what it has stored.
 func (s *Signer) lockLogin(ctx context.Context) (unlock func(), err error) {
-	// Another run's sign-in is not this run's time.
+	// The wait for another run's sign-in does not count against the time limit.
 	defer s.StopClock()()
 	return s.Login.lock(ctx)
 }
@@ -196,7 +196,7 @@ func (s *Signer) returnToStart(ctx context.Context) error {
 	if err := s.Steps.Open(ctx, s.Task.StartURL); err != nil {
 		return err
 	}
-	if wall, _ := shown.Wall(ctx, s.Page); wall != "" && s.atStartURL() { // A page that does not answer is no wall.
+	if wall, _ := shown.Wall(ctx, s.Page); wall != "" && s.atStartURL() { // A page that does not answer is not taken for a wall.
 		return s.Steps.Open(ctx, landing)
 	}
 	return nil

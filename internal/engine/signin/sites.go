@@ -39,7 +39,7 @@ func (s *Signer) ensureSites(ctx context.Context) error {
 		if site == "" || s.tried[site] {
 			return nil
 		}
-		if wall, _ := shown.Wall(ctx, s.Page); wall == "" { // A page that does not answer is no wall.
+		if wall, _ := shown.Wall(ctx, s.Page); wall == "" { // A page that does not answer is not taken for a wall.
 			return nil
 		}
 		if err := s.runLogin(ctx, site); err != nil {

@@ -37,7 +37,7 @@ func (s *Signer) UnexpectedWall(ctx context.Context, u plan.Unit, f *step.Failur
 	if u.InSetup() || f != nil && (f.Hung || !slices.Contains(causedByWalls, f.Category)) {
 		return ""
 	}
-	wall, _ := shown.Wall(ctx, s.Page) // A page that does not answer is no wall.
+	wall, _ := shown.Wall(ctx, s.Page) // A page that does not answer is not taken for a wall.
 	if wall == "" || s.fillingIn(u, wall) {
 		return ""
 	}

@@ -138,7 +138,7 @@ func (f *File) Adoptable(wish Wish, warn func(format string, arguments ...any)) 
 			warn("the state file is that of another task, %s", s.TaskID)
 		}
 		if foreign && s.Status != schema.StatusDone {
-			// It is that task's only checkpoint.
+			// The state file is that task's only checkpoint.
 			kept := fmt.Sprintf("%s.%s", f.Path, journal.Hash(s.TaskID)[:8])
 			warn("the unfinished state file of task %s is kept as %s; resume it with --state-file", s.TaskID, kept)
 			return nil, os.Rename(f.Path, kept)

@@ -256,7 +256,7 @@ class Flow:
         self.receipts.on_failure(request)
 
     def is_write(self, request: Request) -> bool:
-        """Report whether a request changes something, and is no telemetry."""
+        """Report whether a request changes something, and is not telemetry."""
         ignored = any(text in request.url for text in self.ignored_requests)
         if ignored or only_reads(request) or request.resource_type == "ping":
             return False
@@ -327,7 +327,7 @@ class Flow:
     def resolve(self, url: str) -> str:
         url = urljoin(self.page.url, url.strip())
         require(self.allows(url), f"{url} is outside the allowed domains")
-        require(urlsplit(url).scheme != "javascript", "a script is no address")
+        require(urlsplit(url).scheme != "javascript", "a javascript: address cannot be opened")
         return url
 
     async def open(self, url: str) -> None:

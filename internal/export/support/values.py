@@ -78,5 +78,5 @@ def says_yes(text: str) -> bool:
 def web_address(url: str) -> str:
     """Refuse an address from a page that would open a local file or run as a script."""
     scheme = urlsplit(url.strip()).scheme
-    require(scheme in ("", "http", "https"), f"{url!r} is no web address")
+    require(scheme in ("", "http", "https"), f"{url!r} is not a web address")
     return url

@@ -60,7 +60,7 @@ func (r *reader) findHeader(text string) (best header) {
 
 func (r *reader) headerAt(s scanner) header {
 	line := s.line
-	cells, _ := s.next() // A line that cannot be read is no header.
+	cells, _ := s.next() // A line that cannot be read is not the header.
 	s.padded = len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "" && cell[0] != ' ' }) && filled(cells[1:]) > 0
 	h := r.headerOf(line, cells)
 	h.below = s

@@ -42,7 +42,7 @@ func load(path string) ([]byte, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
 		return nil, errTooLarge
 	}
-	// A pipe tells no size.
+	// A pipe's size is not known in advance.
 	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if len(data) > maxBytes {
 		return nil, errTooLarge

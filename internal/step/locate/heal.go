@@ -78,7 +78,7 @@ func (l Locator) heal(ctx context.Context, r Result) (Result, error) {
 	if err != nil {
 		return r, err
 	}
-	why := "no element is clearly the one that it was"
+	why := "no element is clearly the same one"
 	switch {
 	case h.Known.SideEffect || h.SideEffect:
 		why = "a side effect is never healed"
@@ -173,7 +173,7 @@ func (l Locator) Recognise(ctx context.Context, el page.Element, t script.Prepar
 		s = &Suspicion{
 			Warning: "no selector matched, so it was healed to " + t.Label +
 				". `webworks mend TASK` proposes a better one",
-			reason: t.Label + " was found by its likeness alone",
+			reason: t.Label + " was found only by healing",
 		}
 		if described, err := l.Describe(ctx, el); err == nil {
 			s.pick = l.pickByRole(described[0])

@@ -130,7 +130,7 @@ func TestStorageStateSignsIn(t *testing.T) {
 	}
 	r(`{"cookies": [{"name": "id", "value": "0", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": true, "secure": false, "sameSite": "Lax"}],
 		"origins": [{"origin": "` + c.URL + `", "localStorage": [{"name": "theme", "value": "dark"}]}]}`).done()
-	r(`[]`).ends(schema.Invalid, "no storage state")
+	r(`[]`).ends(schema.Invalid, "not a storage state")
 	r(`{"cookies": [{"name": "id", "value": "0"}]}`).ends(schema.Invalid, "cookie")
 }
 

@@ -186,7 +186,7 @@ func TestBadInputOpensNoWindow(t *testing.T) {
 		{p.Run("record", "localhost:1"), 1, "there is no display"},
 		{desktop.Run("record"), 2, "webworks record URL"},
 		{desktop.Run("record", "ftp://localhost/"), 2, "a web address"},
-		{desktop.Run("record", "http://ada:word@localhost:1/"), 2, "holds a login"},
+		{desktop.Run("record", "http://ada:word@localhost:1/"), 2, "holds a user or password"},
 		{desktop.Run("record", "localhost:1", "-o", "old.json"), 2, "exists already"},
 	} {
 		if !strings.Contains(c.out.WantExit(c.exit).Stderr, c.says) {

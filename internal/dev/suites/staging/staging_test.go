@@ -196,7 +196,7 @@ func TestBadSettings(t *testing.T) {
 		proxyField("ftp://me:hunter22@localhost"):                                         "begins with http://",
 		proxyField("http://me:hunter22@localhost:x"):                                      "no valid host and port",
 		proxyField("socks5://me:hunter22@localhost"):                                      "cannot sign in to a SOCKS proxy",
-		login("file:///", "hunter22"):                                                     "no web origin",
+		login("file:///", "hunter22"):                                                     "not a web origin",
 		fmt.Sprintf(`"trust_cert": %q`, must[string](t)(filepath.Abs("staging_test.go"))): "holds no certificate",
 	} {
 		r := drive.Run(t, &site.Site{URL: s.URL}, ready, `"session": {`+field+`}`).WantOutcome(schema.Invalid)
