@@ -5,7 +5,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -148,6 +147,7 @@ func (g *Gate) admit(w *page.Write) *Hold {
 	if s == nil {
 		return &Hold{Write: w}
 	}
+	s.forgetProbes(w)
 	request := requestOf(w)
 	// A frame that had no input may be an embedded widget, whose own site is then a third party.
 	if w.Framed && !s.inFrame() {
@@ -177,7 +177,7 @@ func (g *Gate) admit(w *page.Write) *Hold {
 // classOf returns the side effect that a request by itself shows it to be, if any.
 func (rules *Rules) classOf(w *page.Write) schema.Class {
 	switch {
-	case w.Method == http.MethodDelete:
+	case traffic.Deletes(w.Method, w.Header, w.Body):
 		return schema.Delete
 	case w.Form || w.Submits && rules.SubmitAsks:
 		return schema.Submit
@@ -233,7 +233,7 @@ func (g *Gate) Release(ctx context.Context, h *Hold) error {
 		err = h.Write.Release(ctx, h.follow())
 	}
 	if err != nil && h.Sender != nil && (errors.Is(err, browser.ErrGone) || !h.Write.Answer().Ended) {
-		h.Sender.neverLeft(h)
+		h.Sender.forget(h)
 	}
 	return err
 }

@@ -62,7 +62,17 @@ func (g *Gate) track(h *Hold) {
 	s.sent = append(slices.DeleteFunc(slices.Clone(s.sent), sameSocket), h)
 }
 
-func (s *Sender) neverLeft(h *Hold) {
+// forgetProbes drops the writes that only asked whether the server knows the operation which w now spells out.
+func (s *Sender) forgetProbes(w *page.Write) {
+	for _, h := range s.writes() {
+		if _, refused := traffic.GraphQLRefusal(h.Write.Answer().Body); refused && traffic.SpellsOut(w.Body, h.Write.Body) {
+			s.forget(h)
+		}
+	}
+}
+
+// forget drops a write that needs no receipt after all.
+func (s *Sender) forget(h *Hold) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sent = slices.DeleteFunc(slices.Clone(s.sent), func(other *Hold) bool { return other == h })

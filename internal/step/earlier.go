@@ -18,8 +18,8 @@ import (
 // rememberedEarlier bounds the jobs whose timers are kept in mind, on a page that is never left.
 const rememberedEarlier = 200
 
-// noteEarlier keeps in mind a step that has passed and may yet send something: a side effect, an edit,
-// or any input that follows an edit which nothing has sent so far.
+// noteEarlier keeps in mind a step that has passed and may yet send something: a side effect, an edit, input
+// that the page offers to undo, or any input that follows an edit which nothing has sent so far.
 func (p *Page) noteEarlier(job *Job) {
 	traits, world := action.Of(job.Step.Action), job.input.target.World
 	if world == nil {
@@ -34,7 +34,7 @@ func (p *Page) noteEarlier(job *Job) {
 	if traits.TypesText {
 		p.typed = job
 	}
-	maySend := edits || job.Effect.Status().Class != "" || p.unsent == world
+	maySend := edits || job.Effect.Status().Class != "" || job.input.undoable || p.unsent == world
 	if maySend && !slices.Contains(p.earlier, job) {
 		p.earlier = append(p.earlier[max(0, len(p.earlier)-rememberedEarlier):], job)
 	}
@@ -171,7 +171,9 @@ func (w *earlierWait) mayStillSend(job *Job) (sends, keep bool, err error) {
 	}
 	next, _ := timersOf(work, job.watch.Epoch)
 	room := max(defaultTimeout, time.Duration(job.Step.TimeoutMS)*time.Millisecond) - (w.a.timer.elapsed() - w.began)
-	if room > 0 && (next >= 0 && next < room || w.asks(work, job.watch.Epoch)) {
+	// A side effect has waited for its own offer to end.
+	offered := !sent && job.Effect.Status().Class == "" && slices.Contains(work.Undoable, job.watch.Epoch)
+	if room > 0 && (next >= 0 && next < room || offered || w.asks(work, job.watch.Epoch)) {
 		return true, true, err
 	}
 	if next >= 0 && w.leaving && len(exchanges) == 0 {

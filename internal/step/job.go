@@ -84,6 +84,8 @@ type input struct {
 	heldBefore bool
 	// refusedBefore says the same of refused_if.
 	refusedBefore bool
+	// undoable says that the page was last seen to offer to undo it.
+	undoable bool
 	// took says that the control was last seen to hold what the step put in it.
 	took bool
 	// refusal is the browser's reason for not opening an address.

@@ -66,9 +66,10 @@ func (p *putOff) check(a *attempt, f *verify.Facts, exchanges []effect.Exchange)
 		return errUnsettled
 	}
 	next, repeats := timersOf(f.Work, a.job.watch.Epoch)
-	silent := !f.Activity.Stored && !slices.ContainsFunc(f.Activity.Requests, func(r page.Request) bool { return r.Own })
+	// An offer to undo may end by an animation or a worker's timer, which no timer of the page shows.
+	counts, silent := repeats || a.job.input.undoable, isSilent(f.Activity)
 	switch room := a.timer.longest() - a.timer.elapsed(); {
-	case next >= 0 && next < room, repeats && silent && room > 0 && a.timer.elapsed() < countdownLimit:
+	case next >= 0 && next < room, counts && silent && room > 0 && a.timer.elapsed() < countdownLimit:
 		p.waited = true
 		a.timer.noteLoading()
 		return errUnsettled
@@ -80,4 +81,9 @@ func (p *putOff) check(a *attempt, f *verify.Facts, exchanges []effect.Exchange)
 		return errUnsettled
 	}
 	return nil
+}
+
+// isSilent reports whether a step has asked the server for nothing, and stored nothing.
+func isSilent(activity page.Activity) bool {
+	return !activity.Stored && !slices.ContainsFunc(activity.Requests, func(r page.Request) bool { return r.Own })
 }

@@ -62,6 +62,7 @@ func (r *receipts) check(f *verify.Facts, proven, expired bool) error {
 	if !expired && a.page.Context.Approaching() {
 		return errUnsettled
 	}
+	a.job.input.undoable = slices.Contains(f.Work.Undoable, a.job.watch.Epoch)
 	exchanges := a.job.sender.Exchanges()
 	waiting := r.putOff.check(a, f, exchanges)
 	if waiting != nil && !errors.Is(waiting, errUnsettled) {
@@ -216,9 +217,20 @@ func passed(a *attempt) error {
 	if job.sender.SubmittedUnasked() {
 		a.warn(`it sent a form by script, unasked. In a task of version 1.3 that asks first; "side_effect": "none" says that it need not`)
 	}
+	if leftNoTrace(a) {
+		a.warn("it is a side effect, but sent no request and stored nothing. If the page sends it later by itself, " +
+			"name that request in verify.response, so that it is waited for")
+	}
 	a.page.noteEarlier(job)
 	_, err := a.page.gate.Handle(job.sender, effect.Verified{})
 	return err
+}
+
+// leftNoTrace reports whether the step is a side effect for which only the page's looks speak.
+func leftNoTrace(a *attempt) bool {
+	activity, v := a.job.watch.Activity(), a.step.Verify
+	went := len(a.job.sender.Exchanges())+len(activity.Downloads) > 0 || activity.Navigated || v != nil && v.Response != nil
+	return a.effectClass() != "" && !went && isSilent(activity)
 }
 
 // RefuseAtSignIn says that the job's form, if it sent one, has ended at a sign-in page, and so was refused.

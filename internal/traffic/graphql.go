@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -60,6 +61,17 @@ func (r graphQLRequest) operation() operation {
 		return query
 	}
 	return mutation
+}
+
+// SpellsOut reports whether a body gives the text of a stored operation that an earlier one named by its hash alone.
+// A client does that where the server does not know the hash, and so has run nothing.
+func SpellsOut(body, earlier string) bool {
+	full, _ := oneOrMore[graphQLRequest](body)
+	short, _ := oneOrMore[graphQLRequest](earlier)
+	return len(short) > 0 && slices.EqualFunc(full, short, func(f, s graphQLRequest) bool {
+		hash := s.Extensions.PersistedQuery
+		return f.Query != "" && s.Query == "" && hash != nil && reflect.DeepEqual(f.Extensions.PersistedQuery, hash)
+	})
 }
 
 // GraphQLRefusal returns the message of an answer that has errors and no data, if it is one.

@@ -114,3 +114,12 @@ func Path(address string) string {
 	route, _, _ := strings.Cut(u.Fragment, "?")
 	return u.Path + route
 }
+
+// deleteField matches the field by which a POST stands in for a DELETE, in a form's body or in JSON.
+var deleteField = regexp.MustCompile(`(?i)(^|[&"])_method(=|"\s*:\s*"|"\s+)delete($|[&"\s])`)
+
+// Deletes reports whether a request is an HTTP DELETE, or a POST that says it stands in for one.
+func Deletes(method string, header http.Header, body string) bool {
+	return method == http.MethodDelete || strings.EqualFold(header.Get("X-HTTP-Method-Override"), http.MethodDelete) ||
+		deleteField.MatchString(body)
+}

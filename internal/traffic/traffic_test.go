@@ -3,6 +3,7 @@ package traffic
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -100,6 +101,44 @@ func TestCarries(t *testing.T) {
 	} {
 		if got := (Request{URL: "/save", Body: body}).Carries(text); got != want {
 			t.Errorf("%s: got %v, want %v", body, got, want)
+		}
+	}
+}
+
+func TestDeletes(t *testing.T) {
+	for body, want := range map[string]bool{
+		"_method=delete&token=1":             true,
+		"token=1&_method=DELETE":             true,
+		`{"_method": "DELETE"}`:              true,
+		"name=\"_method\"\r\n\r\ndelete\r\n": true,
+		"_method=patch&then=delete":          false,
+		"payment_method=delete":              false,
+	} {
+		if got := Deletes("POST", nil, body); got != want {
+			t.Errorf("%q: got %t", body, got)
+		}
+	}
+	if !Deletes("DELETE", nil, "") || !Deletes("POST", http.Header{"X-Http-Method-Override": {"delete"}}, "") {
+		t.Error("a DELETE was missed")
+	}
+}
+
+func TestSpellsOut(t *testing.T) {
+	stored := func(text, hash string) string {
+		return `{"query": "` + text + `", "extensions": {"persistedQuery": {"sha256Hash": "` + hash + `"}}}`
+	}
+	for _, c := range []struct {
+		earlier, body string
+		want          bool
+	}{
+		{stored("", "ab"), stored("mutation { pay }", "ab"), true},
+		{stored("", "ab"), stored("mutation { log }", "cd"), false},
+		{stored("", "ab"), stored("", "ab"), false},
+		{stored("mutation { pay }", "ab"), stored("mutation { pay }", "ab"), false},
+		{"item=lamp", "item=lamp", false},
+	} {
+		if got := SpellsOut(c.body, c.earlier); got != c.want {
+			t.Errorf("%s after %s: got %t", c.body, c.earlier, got)
 		}
 	}
 }

@@ -6,6 +6,7 @@
  * @property {number} soonest The shortest delay among its timers and frames; -1 for none.
  * @property {number} [nextTimer] The time until any timer that does not repeat is due; -1 for none.
  * @property {object[]} [timers] The timers of this step and earlier ones.
+ * @property {number[]} [undoable] The steps that a message offers to undo.
  * @property {boolean} usesFrames Whether drawing a frame runs any of the page's code.
  * @property {boolean} lively Whether script may be moving things.
  * @property {boolean} [stored] Whether the tracer has seen, and judged, a write to the storage.

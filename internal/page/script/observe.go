@@ -54,6 +54,8 @@ type Work struct {
 	Asking []int
 	// Writing holds those of them where that is the answer to a write.
 	Writing []int
+	// Undoable holds the epochs whose input a message on the page offers to undo.
+	Undoable []int
 }
 
 // Words is a text to look for. At an end that is marked, a match must not split a word or a number.

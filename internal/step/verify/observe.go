@@ -140,6 +140,7 @@ func (f *Facts) with(o script.Observation) *Facts {
 	f.Invalid = append(f.Invalid, o.Invalid...)
 	f.Work.Requests += o.Work.Requests
 	f.Work.Timers = append(f.Work.Timers, o.Work.Timers...)
+	f.Work.Undoable = append(f.Work.Undoable, o.Work.Undoable...)
 	if soonest := o.Work.Soonest; soonest >= 0 && (f.Work.Soonest < 0 || soonest < f.Work.Soonest) {
 		f.Work.Soonest = soonest
 	}

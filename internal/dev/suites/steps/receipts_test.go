@@ -1,7 +1,10 @@
 package steps_test
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webworks/internal/dev/fixtures/drive"
@@ -101,9 +104,68 @@ a.addEventListener('input', () => { save(); setTimeout(save, 1500) }, {once: tru
 			log: "POST /api a=h | POST /api a=hello"},
 		{name: "a DELETE asks", page: button(`fetch('/api', {method: 'DELETE'})`), steps: click,
 			blocker: schema.ConfirmationRequired, says: "(delete)"},
+		{name: "a POST that stands in for one asks", page: button(`post('/api', '_method=delete')`), steps: click,
+			blocker: schema.ConfirmationRequired, says: "(delete)"},
 		{name: "a read that fails", serve: answering(500, ""), page: button(`say('On'); await fetch('/api')`),
 			steps: click, blocker: schema.VerificationFailed, says: "500"},
 	})
+}
+
+func TestAnOfferToUndoIsWaitedOut(t *testing.T) {
+	const refuses = `() => post('/api').then(() => say('No'))`
+	click, sends := on("click", "id=b", patient), on("click", "id=b", `"side_effect": "send"`, patient)
+	refused := func(name, steps, page string) example {
+		return example{name: name, serve: answering(422, ""), fields: unasked, steps: steps, page: page,
+			log: "POST /api", blocker: schema.VerificationFailed, says: "422"}
+	}
+	run(t, []example{
+		refused("of a neutral control", click, button(`say('Archived. Undo'); setTimeout(`+refuses+`, 1200)`)),
+		refused("that an animation ends", sends, `<style>@keyframes fade { to { opacity: 0 } }</style>`+
+			button(`say('Sent. Undo'); out.style.animation = 'fade 1.2s'; out.onanimationend = `+refuses)),
+		{name: "a deletion behind it asks", steps: click, blocker: schema.ConfirmationRequired, says: "(delete)",
+			page: button(`out.innerHTML = 'Gone<a>Undo</a>'; setTimeout(() => fetch('/api', {method: 'DELETE'}), 1200)`)},
+		{name: "not where the write has gone", serve: answering(200, ""), steps: click, log: "POST /api",
+			page: button(`await post('/api'); say('Archived. Undo'); setTimeout(() => post('/later'), 15000)`)},
+		{name: "a toolbar's button is none", steps: click,
+			page: button(`out.innerHTML = '<button>Undo</button>'; setTimeout(() => post('/later'), 15000)`)},
+	})
+}
+
+func TestASideEffectThatLeavesNoTraceWarns(t *testing.T) {
+	outbox := `<script>let waiting; setInterval(() => waiting && post('/api').then(() => say('No')) && (waiting = 0), 700)</script>`
+	run(t, []example{
+		{name: "on its own", fields: unasked, page: button(`say('Sent')`), steps: on("click", "id=b", `"side_effect": "send"`),
+			then: func(t *testing.T, _ *site.Site, r drive.Result) {
+				if !strings.Contains(strings.Join(r.Warnings, "\n"), "verify.response") {
+					t.Errorf("want a warning in %s", r)
+				}
+			}},
+		{name: "and its advice holds", fields: unasked, serve: answering(200, ""), log: "POST /api",
+			page:  button(`waiting = 1; say('Sent')`) + outbox,
+			steps: on("click", "id=b", `"side_effect": "send"`, verify(`"response": {"url_contains": "/api", "status": 200}`))},
+	})
+}
+
+// A client names an operation by its hash, and sends its text only where the server does not know that.
+func TestAStoredGraphQLOperationIsSpelledOut(t *testing.T) {
+	serve := func(s *site.Site) {
+		var asked atomic.Bool
+		s.Handle("/graphql", func(w http.ResponseWriter, _ *http.Request) {
+			if asked.Swap(true) {
+				fmt.Fprint(w, `{"data": {"id": 1}}`)
+			} else {
+				fmt.Fprint(w, `{"errors": [{"message": "PersistedQueryNotFound"}]}`)
+			}
+		})
+	}
+	const probe = `{"extensions":{"persistedQuery":{"sha256Hash":"ab"}}}`
+	spelled := func(text string, want ...schema.WriteOutcome) example {
+		full := `{"query":"` + text + `",` + probe[1:]
+		return example{name: text, serve: serve, steps: on("click", "id=b"), then: receipts(want...),
+			page: button(`await (await post('/graphql', '` + probe + `')).json(); await post('/graphql', '` + full + `'); say('Yes')`),
+			log:  "POST /graphql " + probe + " | POST /graphql " + full}
+	}
+	run(t, []example{spelled("mutation { pay }", schema.WriteAccepted), spelled("query { id }")})
 }
 
 func TestSignInPages(t *testing.T) {

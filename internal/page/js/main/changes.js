@@ -14,6 +14,7 @@ import {
   wake,
   wrap,
 } from "./cause.js";
+import { noteOffers } from "./offers.js";
 
 const NativeWeakRef = WeakRef;
 const attributeOf = Element.prototype.getAttribute;
@@ -104,6 +105,7 @@ function tellTimedTexts(records) {
 /** @param {MutationRecord[]} records */
 function onMutations(records) {
   tellTimedTexts(records);
+  noteOffers(records);
   for (let i = 0; i < records.length; i++) {
     const { attributeName, oldValue, target } = records[i];
     if (attributeName && apply(attributeOf, target, [attributeName]) === oldValue) continue;

@@ -2,6 +2,7 @@
 import { apply, enter, knownCause, likelyCause, listen, PERSON, tell, trace, wrap } from "./cause.js";
 import { noteMessage, observeChanges, sawStorage, traceChanges } from "./changes.js";
 import { tellListeners, traceClickListeners } from "./listeners.js";
+import { standingOffers } from "./offers.js";
 import { picker, replacePicker } from "./picker.js";
 import { announceForm, requestsAwaited, stepsAsking, traceRequests } from "./requests.js";
 import { openShadows } from "./shadows.js";
@@ -58,7 +59,8 @@ function onAsk({ detail }) {
   picker.replaced = detail.uploading ?? picker.replaced;
   trace.watched = !!detail.watch;
   observeChanges();
-  tell({ kind: "work", requests: requestsAwaited(), ...stepsAsking(), stored: sawStorage(), ...timerState() });
+  const pending = { requests: requestsAwaited(), ...stepsAsking(), ...timerState(), undoable: standingOffers() };
+  tell({ kind: "work", stored: sawStorage(), ...pending });
 }
 
 /** @param {string} channel A name that the page cannot guess. */
