@@ -65,7 +65,7 @@ func ParseChord(written string) (Chord, error) {
 		switch {
 		case !known:
 			return c, fmt.Errorf(
-				"%q is no key. Write one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A", name)
+				"%q is not a key. Write one character, or a name such as Enter, Tab, Escape, ArrowDown or Control+A", name)
 		case last:
 			c.key = k
 			if shifted, found := shiftedKeys[k.Text]; found && c.Shifted() {

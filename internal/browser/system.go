@@ -64,7 +64,7 @@ var snapCommand = regexp.MustCompile(`/snap/bin/([a-z0-9-]+)`)
 // SnapOf returns the name of the snap that a program starts, or "". The program may be the snap's own command, a link
 // to that, or a script that runs it, as Ubuntu's chromium-browser is.
 func SnapOf(path string) string {
-	target, _ := os.Readlink(path) // Most programs are no link.
+	target, _ := os.Readlink(path) // Most programs are not links.
 	if match := snapCommand.FindStringSubmatch(path + "\n" + target + "\n" + scriptAt(path)); match != nil {
 		return match[1]
 	}

@@ -21,7 +21,7 @@ func (w *World) Call(ctx context.Context, name string, argument, result any) err
 
 // Tell is Call without waiting. Later calls to the same document run after it.
 func (w *World) Tell(name string, argument any) {
-	// Only an argument that is no JSON could fail.
+	// Only an argument that cannot be encoded as JSON could fail.
 	if data, err := json.Marshal(argument); err == nil {
 		w.realm.Call(name, data)
 	}

@@ -47,7 +47,7 @@ func (t *Tab) Thrown() []string {
 // lostRequest matches the error of a script whose request got no answer.
 var lostRequest = regexp.MustCompile(`(?i)^Uncaught \(in promise\) .*(failed to fetch|network error|request aborted)`)
 
-// isOfDroppedWrite reports whether the page throws only because the gate has dropped its write, which is no fault
+// isOfDroppedWrite reports whether the page throws only because the gate has dropped its write, which is not a fault
 // of the page. Each such write excuses one error.
 func (c *Context) isOfDroppedWrite(e browser.Logged) bool {
 	if !e.Thrown || c.droppedWrites.Load() == 0 || !lostRequest.MatchString(e.Text) {

@@ -50,7 +50,7 @@ func (c *Context) onDownloadEnded(e browser.DownloadEnded) {
 	}
 }
 
-// saveInstead turns a document that is no web page into a download, where the browser would show it.
+// saveInstead turns a document that is not a web page into a download, where the browser would show it.
 func saveInstead(e browser.ResponsePaused) {
 	kind := strings.ToLower(e.Header.Get("Content-Type"))
 	if e.Status/100 != 2 || kind == "" || strings.Contains(kind, "html") {

@@ -10,7 +10,7 @@ import (
 	"webworks/schema"
 )
 
-// The causes of a request that are no step's. A step's is its epoch, above 0; 0 is unknown.
+// The causes of a request other than a step. A step's is its epoch, above 0; 0 is unknown.
 const (
 	CauseBackground = -1
 	CausePerson     = -2
@@ -122,7 +122,7 @@ type ChangedValue struct {
 	Invalid bool
 }
 
-// FocusEntered is the response that consists in no more than that.
+// FocusEntered is the response where the focus entered a field, and nothing else happened.
 const FocusEntered = "the focus entered a field"
 
 var responseNames = map[string]string{

@@ -15,7 +15,7 @@ var errMissed = errors.New("the input missed its target")
 
 // proof is the evidence that an action always requires.
 type proof struct {
-	// check returns that evidence, and the failure that it amounts to if that is no verification_failed.
+	// check returns that evidence, and the failure that it amounts to where that is not verification_failed.
 	check func(*attempt, *verify.Facts) ([]schema.Evidence, error)
 	// entered notes the target's value as the step's, to be checked again before its form is sent.
 	entered bool

@@ -64,7 +64,7 @@ func (c *conclusion) await() error {
 	writes, reads := receipts{a: a, typed: c.typed, target: c.target}, answers{a: a, typed: c.typed}
 	var seen *verify.Facts
 	look := func() error {
-		// What was only waited for becomes a verdict once the time is up.
+		// Once the time is up, whatever is still missing fails the step.
 		wasLast := a.expired()
 		writes.begin()
 		f, err := c.look()

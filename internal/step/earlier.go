@@ -67,7 +67,7 @@ func awaitEarlier(a *attempt, leaving bool) error {
 	if err != nil {
 		return err
 	}
-	again := failure.New(schema.Timeout, "the page was still sending what earlier steps had put off")
+	again := failure.New(schema.Timeout, "the page was still sending the delayed writes of earlier steps")
 	again.Hurry = true
 	return again
 }
@@ -177,7 +177,7 @@ func (w *earlierWait) mayStillSend(job *Job) (sends, keep bool, err error) {
 		return true, true, err
 	}
 	if next >= 0 && w.leaving && len(exchanges) == 0 {
-		w.a.warn("step %s has sent nothing, and has put something off for another %s, which was not waited for. "+
+		w.a.warn("step %s has sent nothing, and has a timer that is due in %s, which was not waited for. "+
 			"If that is a save, raise that step's timeout_ms", job.Key, next.Round(time.Second))
 	}
 	// A field that is left may still set a timer.

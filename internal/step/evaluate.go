@@ -37,7 +37,7 @@ func startScript(a *attempt) error {
 	}
 	if url := el.World.URL(); frames.Inner(el.World) && !a.rules.Allow.Allows(url) {
 		return failure.Final(schema.DomainBlocked,
-			"the target is in a frame of %s, which is outside allowed_domains and runs no script", url)
+			"the target is in a frame of %s, which is outside allowed_domains, so the script was not run", url)
 	} else if a.job.Secret && !a.rules.Allow.AllowsSecret(url, a.rules.StartURL) {
 		return failure.Final(schema.DomainBlocked,
 			"a secret is not given to a script in %s. Add its host to allowed_domains if it may have it", url)

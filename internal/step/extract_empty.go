@@ -40,7 +40,7 @@ func awaitItems(a *attempt) (none bool, err error) {
 
 func hasItems(a *attempt) (bool, error) {
 	locator := a.locator()
-	// What only resembles yesterday's items is not today's.
+	// Elements that only resemble those of an earlier run are not items.
 	locator.Healer = nil
 	l, err := locator.All(a.ctx, script.WantsAny, locate.Preparation{})
 	if failure.IsMiss(err) {

@@ -79,7 +79,7 @@ func fieldInFrame(a *attempt, frame ready) (ready, error) {
 }
 
 // takenByPage is what is observed of a control that acts on its input, and keeps none of it.
-const takenByPage = "the page took it, and verify holds only now"
+const takenByPage = "the page consumed the input, and verify holds, which it did not before"
 
 // consumedKeys reports whether the page took the text without leaving it in the field, as a terminal does.
 // A field that keeps a part of it is a mask that could not keep up, and may be typed into again.
@@ -154,7 +154,7 @@ func valueEvidence(a *attempt, f *verify.Facts, value string) schema.Evidence {
 	default:
 		e.Passed = verify.HoldsValue(value, *t.Value)
 	}
-	// What the page made of a secret is no longer one that masking would know.
+	// Masking would not recognise a secret that the page has rewritten.
 	if a.job.Secret && *t.Value != "" {
 		e.Observed = "something else"
 		if e.Passed {

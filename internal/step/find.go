@@ -19,7 +19,7 @@ type Match struct {
 	Box     *schema.Box  `json:"box,omitempty"`
 }
 
-// glance runs a look that is no step, and leaves the last step as the cause of what it set off.
+// glance runs a look that is not a step, and leaves the last step as the cause of what it set off.
 func (p *Page) glance(ctx context.Context, target schema.Target, look func(*attempt) error) (*Failure, error) {
 	job := &Job{Step: schema.Step{Action: schema.ActAssert, Target: target}, glancing: true, watch: p.lastWatch()}
 	err := p.try(ctx, job, schema.Turbo, func(a *attempt) error {

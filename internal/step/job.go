@@ -53,9 +53,9 @@ type Job struct {
 	earlier []schema.Evidence
 	// fetched are the requests of the pages that an extraction has left behind.
 	fetched []page.Request
-	// glancing says that the job is a look that is no step, and need not wait for a held write.
+	// glancing says that the job is a look that is not a step, and need not wait for a held write.
 	glancing bool
-	// photo is set for a screenshot that is no step.
+	// photo is set for a screenshot that is not a step.
 	photo *Photo
 	// chosen are the options that a select picked.
 	chosen []picked

@@ -74,7 +74,7 @@ func (p *putOff) check(a *attempt, f *verify.Facts, exchanges []effect.Exchange)
 		a.timer.noteLoading()
 		return errUnsettled
 	case next >= 0 && silent:
-		return failure.Final(schema.Timeout, "nothing has been sent yet, and the page has put something off for another %s, "+
+		return failure.Final(schema.Timeout, "nothing has been sent yet, and the page has a timer that is due in %s, "+
 			"which is past the step's time. Raise its timeout_ms", next.Round(100*time.Millisecond))
 	case f.Work.Requests > 0 && !a.expired():
 		// The write may be waiting for a token.

@@ -215,7 +215,7 @@ func passed(a *attempt) error {
 		return nil
 	}
 	if job.sender.SubmittedUnasked() {
-		a.warn(`it sent a form by script, unasked. In a task of version 1.3 that asks first; "side_effect": "none" says that it need not`)
+		a.warn(`it sent a form by script with no confirmation. From version 1.3 on such a step asks first, unless it has "side_effect": "none"`)
 	}
 	if leftNoTrace(a) {
 		a.warn("it is a side effect, but sent no request and stored nothing. If the page sends it later by itself, " +

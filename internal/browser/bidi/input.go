@@ -95,7 +95,7 @@ func (t *tab) add(ctx context.Context, input browser.Input) error {
 	case browser.CancelDrag:
 		// A native drag never drops.
 	default:
-		panic(fmt.Sprintf("%T is no kind of input", input))
+		panic(fmt.Sprintf("%T is not a kind of input", input))
 	}
 	return nil
 }

@@ -140,7 +140,7 @@ func awaitAddress(ctx context.Context, said io.ReadCloser) (string, error) {
 	if last == "" {
 		return "", errors.New("it exited")
 	}
-	return "", fmt.Errorf("it exited, and said last: %.1200s", last)
+	return "", fmt.Errorf("it exited, and its last output was: %.1200s", last)
 }
 
 // kill ends the process group, and removes the files.

@@ -196,7 +196,7 @@ func (f *frame) onResponse(e *networkEvent) {
 		header, status := headerOf(e.Response.Headers), e.Response.Status
 		x.status = status
 		x.redirects = status/100 == 3 && status != http.StatusNotModified && header.Get("Location") != ""
-		// What a password is to follow is not the answer yet.
+		// A challenge that will be answered with a password is not the final response.
 		x.isChallenge = status == http.StatusUnauthorized && header.Get("WWW-Authenticate") != ""
 		if !x.isChallenge && x.respond(header, e.IsBlocked) {
 			return

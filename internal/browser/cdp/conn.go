@@ -173,7 +173,7 @@ func (c *conn) read() error {
 func unreadable(what string, err error) error {
 	// The decoder's message may quote what it read, which may be secret.
 	if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
-		what = fmt.Sprintf("%s, whose %s is no %s", what, mismatch.Field, mismatch.Type)
+		what = fmt.Sprintf("%s, whose %s is not of type %s", what, mismatch.Field, mismatch.Type)
 	}
 	return fmt.Errorf("cannot read the browser's %s. Please report it, with the output of `webworks doctor`", what)
 }

@@ -54,7 +54,7 @@ func inputCommand(input browser.Input) proto.Request {
 	case browser.InsertText:
 		return proto.InputInsertText{Text: in.Text}
 	}
-	panic(fmt.Sprintf("%T is no kind of input", input))
+	panic(fmt.Sprintf("%T is not a kind of input", input))
 }
 
 func mouse(kind proto.InputDispatchMouseEventType, in browser.MouseDown) proto.Request {

@@ -47,7 +47,7 @@ func newPlace(launch browser.Launch, parent string) (p place, err error) {
 	return p, nil
 }
 
-// snapFolder returns a folder that a snap and its user both see, or "" for a program that is no snap. A snap has a
+// snapFolder returns a folder that a snap and its user both see, or "" for a program that is not a snap. A snap has a
 // /tmp of its own, in which it would miss our preferences, and leave its profile for good.
 func snapFolder(program string) string {
 	name := browser.SnapOf(program)

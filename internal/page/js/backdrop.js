@@ -62,7 +62,7 @@ function outsideHiddenPage(elements) {
 
 /**
  * Of several matches, those in front, where there are any: the page behind holds no rival to them.
- * A match that is only behind stays one, so that a step can say what covers it.
+ * A match with no rival in front still counts, so that a step can say what covers it.
  * @param {Element[]} elements
  */
 export function beforeBackdrop(elements) {

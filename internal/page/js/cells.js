@@ -20,7 +20,7 @@ export function cellText(cell) {
 }
 
 /**
- * What a cell with no words shows: a ticked box, or a picture. That of a link or a button says what it does, and is no data.
+ * What a cell with no words shows: a ticked box, or a picture. The picture of a link or button says what it does, and is not data.
  * @param {Element} cell
  */
 function markOf(cell) {

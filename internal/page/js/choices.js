@@ -163,7 +163,7 @@ export function readChoices({ ref, opened }) {
   const several = (/** @type {Element} */ up) => attrOf(up, "aria-multiselectable") === "true";
   const shown = all.filter(isVisible).map(ariaOption);
   const popup = popupOf(control);
-  // An empty list may say so in words, which are no option.
+  // An empty list may say so in words, which are not an option.
   const roleless = !!popup && !shown.length && (all.length > 0 || roleOf(listsOf(control)[0]) !== "listbox");
   const drawn = roleless ? drawnOptions(popup) : [];
   const focused = focusedElement();

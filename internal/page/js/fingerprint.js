@@ -165,7 +165,7 @@ function holdersOf(el) {
 /**
  * The other text of the smallest element around el that has any, and of the row, item or card that el is part of.
  * @param {Element} el
- * @param {boolean} inMenu A menu's entries are no records.
+ * @param {boolean} inMenu A menu's entries are not records.
  */
 function surroundings(el, inMenu) {
   let near = "";

@@ -30,7 +30,7 @@ function isTelling(word) {
 }
 
 /**
- * An icon's class comes first, and then the last that is no passing state, since classes go from the general to the
+ * An icon's class comes first, and then the last that is not a transient state, since classes go from the general to the
  * particular.
  * @param {Element} el
  */

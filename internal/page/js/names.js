@@ -59,7 +59,7 @@ function findName(el) {
   const content = ROLES_NAMED_BY_CONTENT.has(role) ? collapse(nameFromContent(el, walk)) : "";
   // An icon font draws with private-use characters, which say nothing.
   const fallback = withoutGlyphs(content) || collapse(fallbackName(el));
-  // A title that only repeats a scripted text box's value is no name.
+  // A title that only repeats a scripted text box's value is not a name.
   return role === "textbox" && !(el instanceof HTMLInputElement) && fallback === el.textContent?.trim() ? "" : fallback;
 }
 

@@ -16,7 +16,7 @@ export function collapse(text) {
 }
 
 /**
- * As collapse, and drops the glyphs of icon fonts, which are no words.
+ * As collapse, and drops the glyphs of icon fonts, which are not words.
  * @param {string} text
  */
 export function withoutGlyphs(text) {

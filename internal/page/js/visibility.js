@@ -163,7 +163,7 @@ function isScaledToNothing(el) {
 }
 
 /**
- * Measuring text is the dearest step of a walk. It is spared where the element's box is known, and
+ * Measuring text is the slowest step of a walk. It is spared where the element's box is known, and
  * lies where nothing clips it or what overflows from it.
  * @param {Element} el
  * @returns {"none" | "all" | "some"} how much of el's own text is laid out in sight

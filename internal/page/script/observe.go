@@ -79,7 +79,7 @@ type Timer struct {
 // TimerWithin reports whether a timer of up to delay milliseconds is pending.
 func (w Work) TimerWithin(delay float64) bool { return w.Soonest >= 0 && w.Soonest <= delay }
 
-// TargetState answers a TargetRequest. Value is nil for an element that is no field.
+// TargetState answers a TargetRequest. Value is nil for an element that is not a field.
 type TargetState struct {
 	Label, Text, Checked, Expanded     string
 	Value                              *string

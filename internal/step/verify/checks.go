@@ -31,7 +31,7 @@ func (c *Condition) addressChecks(v *schema.Verify) (checks []check) {
 	if v.URLMatches != nil {
 		pattern, err := regexp.Compile(*v.URLMatches)
 		if err != nil {
-			c.err = failure.Final(schema.VerificationFailed, "url_matches is no RE2 pattern: %v", err)
+			c.err = failure.Final(schema.VerificationFailed, "url_matches is not an RE2 pattern: %v", err)
 		}
 		onURL("url_matches", v.URLMatches, func(address string) bool { return pattern.MatchString(address) })
 	}
@@ -124,7 +124,7 @@ func Matches(n int) string {
 	return fmt.Sprintf("%d matches", n)
 }
 
-// bounds returns the range of a count, in which -1 is no limit.
+// bounds returns the range of a count, in which -1 means no limit.
 func bounds(n *schema.CountCheck) (low, high int, words string) {
 	high = -1
 	var parts []string

@@ -2,14 +2,14 @@ package verify
 
 import "webworks/schema"
 
-// exprChecks is the key about the run's values. An expression that fails neither holds nor fails to.
+// exprChecks is the key about the run's values. An expression that cannot be evaluated has the verdict unknown.
 func exprChecks(v *schema.Verify) []check {
 	if v.Expr == nil {
 		return nil
 	}
 	return []check{{"expr", v.Expr.Source, func(f *Facts) (verdict, string) {
 		if v.Expr.Test == nil {
-			return unknown, "only a run has the values for it"
+			return unknown, "an expression can be checked only in a task's run"
 		}
 		holds, seen, err := v.Expr.Test(f.Data)
 		if err != nil {

@@ -104,7 +104,7 @@ function announce(verb, address, body) {
 }
 
 /**
- * Returns what tells Go whether any code waits for an answer. One that none waits for is no pending work.
+ * Returns what tells Go whether any code waits for an answer. An answer that no code waits for does not count as pending.
  * @param {number} id
  * @param {() => void} ended
  */
