@@ -9,6 +9,9 @@ import (
 // adapter spells it so; any other failure is in the browser's own words.
 const Aborted = "net::ERR_ABORTED"
 
+// CutOff stands in for Aborted in the answer to a script's write, where the browser may have cancelled it by itself.
+const CutOff = "it was cancelled, as Firefox does when a page begins to leave"
+
 // RequestID names a request and the redirects that follow from it.
 type RequestID string
 

@@ -25,8 +25,8 @@ type Exchange struct {
 	Ended   bool
 	Status  int
 	Failure string
-	// Cancelled says that the page gave it up itself.
-	Cancelled bool
+	// Cancelled says that it was given up, and CutOff that this may have been the browser's doing and not the page's.
+	Cancelled, CutOff bool
 	// Reply is the answer's body, where that can hold a refusal, and Location where it redirects to.
 	Reply, Location string
 	// Awaited says that the page's code waits for the answer, and Heeded that a change or a request followed from it.
@@ -123,8 +123,9 @@ func judge(exchanges []Exchange, ev Evidence, sideEffect bool) (r Ruling) {
 		refuseLast(writes, ev.Refusal)
 	}
 	// A write that holds what was entered is the side effect itself. No token or telemetry stands in for it.
+	// Nor is one excused that the browser has cut off: the page meant it to arrive.
 	excusable := func(failed judged) bool {
-		return ev.Proven && (!sideEffect || slices.ContainsFunc(writes, func(w judged) bool {
+		return ev.Proven && !failed.CutOff && (!sideEffect || slices.ContainsFunc(writes, func(w judged) bool {
 			return w.outcome == schema.WriteAccepted && (w.Carries(ev.Entered) || !failed.Carries(ev.Entered))
 		}))
 	}

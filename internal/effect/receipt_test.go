@@ -56,6 +56,7 @@ func TestJudge(t *testing.T) {
 		"ignored, and holds the note": {[]Exchange{post("/t", 200), post("/pay", 500, ignored, body("Ada"))}, entered, unknown},
 		"both hold the note":          {[]Exchange{post("/pay", 200, body("Ada")), post("/t", 500, ignored, body("Ada"))}, entered, accepted},
 		"ignored, and the only write": {[]Exchange{post("/pay", 500, ignored)}, proven, unknown},
+		"ignored, but cut off":        {[]Exchange{post("/t", 0, ignored, func(x *Exchange) { x.CutOff = true }), post("/pay", 200)}, proven, unknown},
 		"ignored, with no verify":     {[]Exchange{post("/t", 500, ignored), post("/pay", 200)}, rest, unknown},
 		"one of several is refused":   {[]Exchange{post("/mail", 422, body("a")), post("/mail", 200, body("b"))}, proven, refused},
 		"a closed socket":             {[]Exchange{post("/ws", 0, closed)}, proven, refused},

@@ -160,11 +160,17 @@ func (c *taskCommand) open(store checkpoint.Journal) error {
 	return r.stateFile.Write(schema.StatusRunning, r.session.url())
 }
 
-// checkAddress refuses a command that needs a running browser, and has only what was stored of its address.
+// checkAddress refuses a command that needs a running browser, and has no usable address for it.
 func (c *taskCommand) checkAddress() error {
 	r := c.run
 	hasEnded := r.request.Resume && (r.journal.Finished() || r.journal.Declined())
-	if !browser.IsMasked(r.request.CDP) || r.request.Decline || hasEnded {
+	if r.request.CDP == "" || r.request.Decline || hasEnded {
+		return nil
+	}
+	if !browser.IsMasked(r.request.CDP) {
+		if _, err := browser.ParseAddress(r.request.CDP); err != nil {
+			return request.Invalid{{Path: "--cdp", Message: err.Error()}}
+		}
 		return nil
 	}
 	message := "the run uses the browser at " + r.request.CDP + ", whose query and credentials are secret and " +

@@ -268,7 +268,11 @@ func (f *frame) onFailed(e *networkEvent) {
 
 func (x *exchange) fail(failure string) {
 	f := x.frame
-	x.pauseResponse(browser.ResponsePaused{Failure: failure}, false)
+	answer := browser.ResponsePaused{Failure: failure}
+	if failure == browser.Aborted && x.isScriptsWrite() {
+		answer.Failure = browser.CutOff
+	}
+	x.pauseResponse(answer, false)
 	x.end(failure)
 	if x == f.document && failure != browser.Aborted && (x.status == 0 || x.redirects) {
 		f.showErrorPage(x)

@@ -142,6 +142,8 @@ func adviceOn(err error) string {
 	switch status, _ := errors.AsType[statusError](err); status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return "Check the key in the address's query or credentials"
+	case http.StatusUpgradeRequired:
+		return "It wants a WebSocket, so begin the address with ws:// or wss://"
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		return "It may have no browser free, so try again later"
 	}

@@ -65,7 +65,8 @@ func TestFirefoxDoubtsAWriteThatItsPageLeavesBehind(t *testing.T) {
 		"/next": "Next",
 	})
 	s.Hold("/save")
-	p.Write("t.json", task(s.URL, `{"id": "go", "action": "click", "target": {"selector": "text=Go"}}`))
+	p.Write("t.json", task(s.URL, `{"id": "go", "action": "click", "target": {"selector": "text=Go"},
+		"verify": {"text_contains": "Next"}}`))
 	p.JSON("exec", "t.json").WantBlocker(schema.SideEffectInDoubt)
 }
 

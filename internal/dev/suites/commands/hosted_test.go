@@ -57,6 +57,7 @@ func TestAHostedBrowsersKeyIsNeverShownOrKept(t *testing.T) {
 		return out.Stdout + out.Stderr
 	}
 
+	wantText(t, run(2, "exec", "t.json", "--cdp", "ws://host:port?token="+hostedKey), "not an address")
 	wantText(t, run(1, "exec", "t.json", "--cdp", "ws://"+host+"?token=not-"+hostedKey), "401", "Check the key")
 	wantText(t, run(4, "exec", "t.json", "--cdp", "ws://"+host+"?token="+hostedKey), "--cdp 'ws://"+host+"?…'")
 	wantText(t, run(2, "resume", "--confirm", "order"), "were not kept", "resume --cdp")
