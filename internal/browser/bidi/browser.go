@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // ownerLimit is how long events wait for their frame to be announced. A paused request is then cancelled.
@@ -47,7 +48,7 @@ func newBrowser(socket *websocket.Conn, p *process) *firefox {
 		p.kill()
 		_ = socket.CloseNow()
 	})
-	b.conn = &conn{socket: socket, onEvent: b.onEvent, pending: map[int]*reply{}}
+	b.conn = &conn{socket: socket, onEvent: b.onEvent}
 	return b
 }
 
@@ -83,8 +84,8 @@ const (
 func on[E any](handle func(*frame, E)) func(*frame, message) error {
 	return func(f *frame, m message) error {
 		var event E
-		if json.Unmarshal(m.Params, &event) != nil {
-			return unreadable("event " + m.Method)
+		if err := json.Unmarshal(m.Params, &event); err != nil {
+			return rpc.Unreadable("event "+m.Method, err)
 		}
 		handle(f, event)
 		return nil
@@ -99,19 +100,19 @@ func (b *firefox) start(ctx context.Context) error {
 	}
 	prompts := object{"default": "ignore", "beforeUnload": "ignore", "file": "dismiss"}
 	wanted := object{"alwaysMatch": object{"unhandledPromptBehavior": prompts}}
-	if err := b.send("session.new", object{"capabilities": wanted}).wait(ctx, &session); err != nil {
+	if err := b.send("session.new", object{"capabilities": wanted}).Wait(ctx, &session); err != nil {
 		return err
 	}
 	b.version = "Firefox/" + session.Capabilities.BrowserVersion
 	events := append(slices.Collect(maps.Keys(frameEvents)), frameCreated, realmDestroyed)
-	return waitAll(ctx, []*reply{
+	return rpc.WaitAll(ctx, []*rpc.Call{
 		b.send("session.subscribe", object{"events": events}),
 		// For the whole browser, it covers a pop-up from its first request.
 		b.send("network.addIntercept", object{"phases": []string{"beforeRequestSent", "authRequired"}}),
 	})
 }
 
-func (b *firefox) send(method string, params object) *reply {
+func (b *firefox) send(method string, params object) *rpc.Call {
 	return b.conn.send(b.life, method, params)
 }
 
@@ -150,8 +151,8 @@ type subject struct {
 // read ends its context or, where that is not known, the browser.
 func (b *firefox) dispatch(m message) {
 	var s subject
-	if json.Unmarshal(m.Params, &s) != nil {
-		b.life.End(unreadable("event " + m.Method))
+	if err := json.Unmarshal(m.Params, &s); err != nil {
+		b.life.End(rpc.Unreadable("event "+m.Method, err))
 		return
 	}
 	id := s.Context + s.Source.Context // An event has one of the two.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -49,7 +50,7 @@ func (b *firefox) NewContext(ctx context.Context, options browser.Options) (brow
 		return nil, unmet[0].Lack
 	}
 	var created struct{ UserContext string }
-	if err := b.send("browser.createUserContext", object{}).wait(ctx, &created); err != nil {
+	if err := b.send("browser.createUserContext", object{}).Wait(ctx, &created); err != nil {
 		return nil, err
 	}
 	c := &userContext{
@@ -70,14 +71,14 @@ func (c *userContext) setUp(ctx context.Context) (err error) {
 	if c.folder, err = os.MkdirTemp(c.browser.folder, "downloads-"); err != nil {
 		return err
 	}
-	var replies []*reply
+	var calls []*rpc.Call
 	for _, setting := range c.settings() {
 		setting.params["userContexts"] = []string{c.id}
-		replies = append(replies, c.send(setting.method, setting.params))
+		calls = append(calls, c.send(setting.method, setting.params))
 	}
-	for _, r := range replies {
+	for _, r := range calls {
 		var added struct{ Script, Collector string }
-		if err := r.wait(ctx, &added); err != nil {
+		if err := r.Wait(ctx, &added); err != nil {
 			return err
 		}
 		if added.Script != "" {
@@ -112,7 +113,7 @@ func (c *userContext) settings() []command {
 	return all
 }
 
-func (c *userContext) send(method string, params object) *reply {
+func (c *userContext) send(method string, params object) *rpc.Call {
 	return c.browser.conn.send(c.life, method, params)
 }
 
@@ -130,7 +131,7 @@ func (c *userContext) KeepBodies() { c.keepsBodies.Store(true) }
 // NewTab opens a window, since a new tab would hide the last one. Firefox announces it before it answers.
 func (c *userContext) NewTab(ctx context.Context) (browser.Tab, error) {
 	var created struct{ Context browser.FrameID }
-	err := c.send("browsingContext.create", object{"type": "window", "userContext": c.id}).wait(ctx, &created)
+	err := c.send("browsingContext.create", object{"type": "window", "userContext": c.id}).Wait(ctx, &created)
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +180,7 @@ func (c *userContext) dispose() {
 		ctx, cancel := context.WithTimeout(context.Background(), disposeLimit)
 		defer cancel()
 		// A browser that is gone has closed it.
-		_ = b.send("browser.removeUserContext", object{"userContext": c.id}).wait(ctx, nil)
+		_ = b.send("browser.removeUserContext", object{"userContext": c.id}).Wait(ctx, nil)
 	})
 }
 

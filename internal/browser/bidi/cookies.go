@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 	"webworks/internal/storage"
 )
 
@@ -28,7 +29,7 @@ func (c *userContext) Cookies() browser.Reply[[]storage.Cookie] {
 	r := c.send("storage.getCookies", object{"partition": c.partition()})
 	return func(ctx context.Context) ([]storage.Cookie, error) {
 		var got struct{ Cookies []wireCookie }
-		if err := r.wait(ctx, &got); err != nil {
+		if err := r.Wait(ctx, &got); err != nil {
 			return nil, err
 		}
 		cookies := make([]storage.Cookie, len(got.Cookies))
@@ -46,14 +47,14 @@ func (c *userContext) Cookies() browser.Reply[[]storage.Cookie] {
 }
 
 func (c *userContext) SetCookies(ctx context.Context, cookies []storage.Cookie) error {
-	replies := make([]*reply, len(cookies))
+	calls := make([]*rpc.Call, len(cookies))
 	for i, cookie := range cookies {
 		w := wireCookie{
 			Name: cookie.Name, Value: bytesValue{"string", cookie.Value}, Domain: cookie.Domain, Path: cookie.Path,
 			Expiry: max(0, int64(cookie.Expires)), HTTPOnly: cookie.HTTPOnly, Secure: cookie.Secure,
 			SameSite: strings.ToLower(cookie.SameSite),
 		}
-		replies[i] = c.send("storage.setCookie", object{"cookie": w, "partition": c.partition()})
+		calls[i] = c.send("storage.setCookie", object{"cookie": w, "partition": c.partition()})
 	}
-	return waitAll(ctx, replies)
+	return rpc.WaitAll(ctx, calls)
 }

@@ -43,7 +43,7 @@ func (h *history) reset() { h.first, h.entries = h.current, h.entries[:h.current
 
 // withHistory calls f once the history is up to date.
 func (t *tab) withHistory(ctx context.Context, f func()) error {
-	if err := t.evaluate("globalThis.webworksAdapter?.tellEntry()").ack(ctx); err != nil {
+	if err := t.evaluate("globalThis.webworksAdapter?.tellEntry()").Ack(ctx); err != nil {
 		return err
 	}
 	t.context.browser.locked(f)
@@ -58,5 +58,5 @@ func (t *tab) History(ctx context.Context) (listed browser.History, err error) {
 func (t *tab) ResetHistory(ctx context.Context) error { return t.withHistory(ctx, t.history.reset) }
 
 func (t *tab) Travel(to browser.HistoryEntry) browser.Ack {
-	return t.send("browsingContext.traverseHistory", object{"delta": to.ID}).ack
+	return t.send("browsingContext.traverseHistory", object{"delta": to.ID}).Ack
 }

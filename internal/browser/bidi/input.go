@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 var buttons = map[browser.Button]int{browser.Left: 0, browser.Right: 2}
@@ -164,20 +165,20 @@ func (t *tab) perform(ctx context.Context) error {
 	if len(sources) == 0 {
 		return nil
 	}
-	return t.send("input.performActions", object{"actions": sources}).ack(ctx)
+	return t.send("input.performActions", object{"actions": sources}).Ack(ctx)
 }
 
 // askDocuments calls a function of the adapter's script in each document of the tab, and reports whether any said yes.
 func (t *tab) askDocuments(ctx context.Context, arguments ...object) (yes bool) {
-	var replies []*reply
+	var calls []*rpc.Call
 	t.context.browser.locked(func() {
 		for _, f := range t.frames() {
 			if f.realm != nil {
-				replies = append(replies, f.realm.call(callAdapter, arguments...))
+				calls = append(calls, f.realm.call(callAdapter, arguments...))
 			}
 		}
 	})
-	for _, r := range replies {
+	for _, r := range calls {
 		value, _ := readValue(ctx, r) // A document that is gone has no say.
 		yes = yes || string(value.Value) == "true"
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // Firefox can report a request a moment before it has its body.
@@ -18,7 +19,7 @@ const (
 )
 
 // decide sends the command that ends a pause. Once the context has ended nothing is sent, and dispose cancels it.
-func (x *exchange) decide(method string, params object) *reply {
+func (x *exchange) decide(method string, params object) *rpc.Call {
 	c := x.frame.tab.context
 	if c.life.Err() == nil {
 		c.undecided.Delete(x.ID)
@@ -55,11 +56,11 @@ func (r requestControl) Continue(pauseResponse bool) browser.Ack {
 	}
 	continued := r.decide("network.continueRequest", object{})
 	return func(ctx context.Context) error {
-		err := continued.wait(ctx, nil)
-		if _, refused := errors.AsType[*refusal](err); refused && r.isScriptsWrite() {
+		err := continued.Wait(ctx, nil)
+		if _, refused := errors.AsType[*rpc.Refusal](err); refused && r.isScriptsWrite() {
 			return nil // Its failure follows, as onFailed explains.
 		}
-		return goneIfRefused(err)
+		return rpc.GoneIfRefused(err)
 	}
 }
 
@@ -84,7 +85,7 @@ func (x *exchange) stopIntercepting() {
 	b := x.frame.tab.context.browser
 	b.life.Go(func() {
 		var result struct{ Intercept string }
-		if added.wait(context.Background(), &result) == nil {
+		if added.Wait(context.Background(), &result) == nil {
 			b.send("network.removeIntercept", object{"intercept": result.Intercept})
 		}
 	})
@@ -161,12 +162,12 @@ func (x *exchange) keptBody(ctx context.Context) ([]byte, error) {
 		return nil, fmt.Errorf("%w (%s)", browser.ErrGone, x.failure)
 	}
 	body, err := x.data(ctx, "response")
-	return []byte(body), goneIfRefused(err)
+	return []byte(body), rpc.GoneIfRefused(err)
 }
 
 func (x *exchange) data(ctx context.Context, kind string) (string, error) {
 	var got struct{ Bytes bytesValue }
-	err := x.frame.tab.context.send("network.getData", object{"request": x.ID, "dataType": kind}).wait(ctx, &got)
+	err := x.frame.tab.context.send("network.getData", object{"request": x.ID, "dataType": kind}).Wait(ctx, &got)
 	return got.Bytes.String(), err
 }
 

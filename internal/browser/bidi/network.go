@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -114,7 +115,7 @@ type exchange struct {
 	// wantsResponse says that a ResponsePaused is owed, and responsePaused that the handler has yet to pass one on.
 	wantsResponse, responsePaused atomic.Bool
 	// intercept is the command that has a document's response paused.
-	intercept atomic.Pointer[reply]
+	intercept atomic.Pointer[rpc.Call]
 	// ended is closed once the whole answer has come, or failure has been set.
 	ended   chan struct{}
 	failure string

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -59,8 +60,8 @@ func (f *frame) onMessage(e scriptMessage) {
 		return
 	}
 	var said fact
-	if json.Unmarshal([]byte(e.Data.Value), &said) != nil {
-		f.tab.context.life.End(unreadable("report on a document"))
+	if err := json.Unmarshal([]byte(e.Data.Value), &said); err != nil {
+		f.tab.context.life.End(rpc.Unreadable("report on a document", err))
 		return
 	}
 	switch said.Kind {

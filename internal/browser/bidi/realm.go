@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -46,12 +47,12 @@ func boolean(value bool) object { return object{"type": "boolean", "value": valu
 
 func node(sharedID string) object { return object{"sharedId": sharedID} }
 
-func (r *realm) send(method string, params object) *reply {
+func (r *realm) send(method string, params object) *rpc.Call {
 	return r.frame.tab.context.browser.conn.send(r.life, method, params)
 }
 
 // call runs a function in the sandbox. In another document, it returns a symbol instead.
-func (r *realm) call(function string, arguments ...object) *reply {
+func (r *realm) call(function string, arguments ...object) *rpc.Call {
 	guarded := "(token, ...all) => globalThis.webworksAdapter?.token === token ? (" + function + ")(...all) : Symbol()"
 	return r.send("script.callFunction", object{
 		"functionDeclaration":  guarded,
@@ -67,14 +68,14 @@ type thrown struct{ Text string }
 
 func (t *thrown) Error() string { return "the page script failed: " + t.Text }
 
-func readValue(ctx context.Context, r *reply) (remoteValue, error) {
+func readValue(ctx context.Context, r *rpc.Call) (remoteValue, error) {
 	var answer struct {
 		Result           remoteValue
 		ExceptionDetails *thrown
 	}
-	switch err := r.wait(ctx, &answer); {
+	switch err := r.Wait(ctx, &answer); {
 	case err != nil:
-		return remoteValue{}, goneIfRefused(err)
+		return remoteValue{}, rpc.GoneIfRefused(err)
 	case answer.ExceptionDetails != nil:
 		return remoteValue{}, answer.ExceptionDetails
 	case answer.Result.Type == "symbol":
@@ -132,9 +133,9 @@ func (r *realm) Ref(ctx context.Context, id browser.NodeID) (int, error) {
 func (r *realm) OwnerRef(ctx context.Context, frame browser.FrameID) (int, error) {
 	var found struct{ Nodes []remoteValue }
 	locator := object{"type": "context", "value": object{"context": frame}}
-	err := r.send("browsingContext.locateNodes", object{"context": r.frame.id, "locator": locator}).wait(ctx, &found)
+	err := r.send("browsingContext.locateNodes", object{"context": r.frame.id, "locator": locator}).Wait(ctx, &found)
 	if err != nil {
-		return 0, goneIfRefused(err)
+		return 0, rpc.GoneIfRefused(err)
 	}
 	if len(found.Nodes) == 0 {
 		return 0, fmt.Errorf("%w (no element holds the frame)", browser.ErrGone)
@@ -157,7 +158,7 @@ func (r *realm) SetFiles(ctx context.Context, ref int, paths []string) error {
 		return err
 	}
 	params := object{"context": r.frame.id, "element": input, "files": append([]string{}, paths...)}
-	return r.send("input.setFiles", params).ack(ctx)
+	return r.send("input.setFiles", params).Ack(ctx)
 }
 
 func (r *realm) TellRoles(context.Context) error { return browser.NoRoles }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // titleLimit is how long a page may take to give its title. The one that it had when it loaded is then used.
@@ -45,7 +46,7 @@ func (t *tab) onOpened() {
 	}
 }
 
-func (t *tab) send(method string, params object) *reply {
+func (t *tab) send(method string, params object) *rpc.Call {
 	params["context"] = t.top.id
 	return t.context.send(method, params)
 }
@@ -61,7 +62,7 @@ func (t *tab) frames() (frames []*frame) {
 }
 
 // evaluate runs an expression in the sandbox of whatever document the tab shows.
-func (t *tab) evaluate(expression string) *reply {
+func (t *tab) evaluate(expression string) *rpc.Call {
 	target := object{"context": t.top.id, "sandbox": sandbox}
 	return t.context.send("script.evaluate", object{"expression": expression, "target": target, "awaitPromise": false})
 }
@@ -82,10 +83,10 @@ func (t *tab) PDF(ctx context.Context) ([]byte, error) {
 	return data(ctx, t.send("browsingContext.print", object{"background": true, "page": a4}))
 }
 
-func data(ctx context.Context, r *reply) ([]byte, error) {
+func data(ctx context.Context, r *rpc.Call) ([]byte, error) {
 	var got struct{ Data []byte }
-	err := r.wait(ctx, &got)
-	return got.Data, goneIfRefused(err)
+	err := r.Wait(ctx, &got)
+	return got.Data, rpc.GoneIfRefused(err)
 }
 
 func (t *tab) Title(ctx context.Context) (title string, err error) {
@@ -99,11 +100,11 @@ func (t *tab) Title(ctx context.Context) (title string, err error) {
 	return value.text(), err
 }
 
-func (t *tab) Ping(ctx context.Context) error { return t.evaluate("0").ack(ctx) }
+func (t *tab) Ping(ctx context.Context) error { return t.evaluate("0").Ack(ctx) }
 
 func (t *tab) Activate() { t.send("browsingContext.activate", object{}) }
 
-func (t *tab) Close() browser.Ack { return t.send("browsingContext.close", object{}).ack }
+func (t *tab) Close() browser.Ack { return t.send("browsingContext.close", object{}).Ack }
 
 var errorName = regexp.MustCompile(`\b(NS|SEC|SSL|MOZILLA)_[A-Z0-9_]+`)
 
@@ -124,15 +125,15 @@ func (t *tab) Navigate(url string) browser.Reply[browser.Navigation] {
 	r := t.send("browsingContext.navigate", object{"url": url, "wait": "none"})
 	return func(ctx context.Context) (outcome browser.Navigation, err error) {
 		var result navigationEvent
-		err = r.wait(ctx, &result)
-		refused, failed := errors.AsType[*refusal](err)
+		err = r.Wait(ctx, &result)
+		refused, failed := errors.AsType[*rpc.Refusal](err)
 		if err != nil && !failed {
 			return outcome, err
 		}
 		t.context.browser.locked(func() {
 			switch f := t.top; {
 			case failed:
-				outcome.Failure = failureOf(refused.message)
+				outcome.Failure = failureOf(refused.Message)
 				outcome.Commits = f.errorPage && outcome.Failure != browser.Aborted
 			case f.stayed.navigation == result.Navigation:
 				outcome.Failure = f.stayed.failure
@@ -147,12 +148,12 @@ func (t *tab) Navigate(url string) browser.Reply[browser.Navigation] {
 func (t *tab) Reload() browser.Ack {
 	r := t.send("browsingContext.reload", object{"wait": "none"})
 	return func(ctx context.Context) error {
-		err := r.wait(ctx, nil)
-		if refused, is := errors.AsType[*refusal](err); is && errorName.MatchString(refused.message) {
+		err := r.Wait(ctx, nil)
+		if refused, is := errors.AsType[*rpc.Refusal](err); is && errorName.MatchString(refused.Message) {
 			return nil // The events of its request say how it failed.
 		}
-		return goneIfRefused(err)
+		return rpc.GoneIfRefused(err)
 	}
 }
 
-func (t *tab) Stop() browser.Ack { return t.evaluate("window.stop()").ack }
+func (t *tab) Stop() browser.Ack { return t.evaluate("window.stop()").Ack }

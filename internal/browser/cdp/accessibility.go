@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"webworks/internal/browser/rpc"
 )
 
 type axValue struct{ Value json.RawMessage }
@@ -38,13 +40,13 @@ var axRoles = map[string]string{
 func (r *realm) TellRoles(ctx context.Context) error {
 	var tree struct{ Nodes []axNode }
 	request := proto.AccessibilityGetFullAXTree{FrameID: proto.PageFrameID(r.frame)}
-	if err := r.send(request).wait(ctx, &tree); err != nil {
-		return goneIfRefused(err)
+	if err := r.send(request).Wait(ctx, &tree); err != nil {
+		return rpc.GoneIfRefused(err)
 	}
 	const group = "outline"
 	defer r.send(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
 	var known [][2]string
-	var resolving []*reply
+	var resolving []*rpc.Call
 	for _, n := range tree.Nodes {
 		role, renamed := axRoles[n.Role.String()]
 		if !renamed {
@@ -55,7 +57,7 @@ func (r *realm) TellRoles(ctx context.Context) error {
 			resolving = append(resolving, r.resolve(n.BackendDOMNodeID, group))
 		}
 	}
-	var told []*reply
+	var told []*rpc.Call
 	const batch = 500
 	for start := 0; start < len(known); start += batch {
 		end := min(start+batch, len(known))
@@ -65,17 +67,17 @@ func (r *realm) TellRoles(ctx context.Context) error {
 		}
 		told = append(told, sent)
 	}
-	return goneIfRefused(waitAll(ctx, told))
+	return rpc.GoneIfRefused(rpc.WaitAll(ctx, told))
 }
 
 // tellBatch hands the page script some elements, each with its role and name.
-func (r *realm) tellBatch(ctx context.Context, known [][2]string, resolving []*reply) (*reply, error) {
+func (r *realm) tellBatch(ctx context.Context, known [][2]string, resolving []*rpc.Call) (*rpc.Call, error) {
 	var facts [][2]string
 	var elements []map[string]any
 	for i := range known {
 		var node resolved
 		// A node of the browser's own, inside a control, has no object in the page.
-		if err := resolving[i].wait(ctx, &node); err == nil && node.Object.ObjectID != "" {
+		if err := resolving[i].Wait(ctx, &node); err == nil && node.Object.ObjectID != "" {
 			facts = append(facts, known[i])
 			elements = append(elements, map[string]any{"objectId": node.Object.ObjectID})
 		} else if ctx.Err() != nil {

@@ -104,7 +104,7 @@ func (a assetControl) Fetch(ctx context.Context, more http.Header) (int, http.He
 	a.session.fetching.Store(a.id, answered)
 	a.session.awaitingRaw.Store(a.networkID, a.setsCookie)
 	defer a.session.fetching.CompareAndDelete(a.id, answered)
-	if err := a.session.send(request).ack(ctx); err != nil {
+	if err := a.session.send(request).Ack(ctx); err != nil {
 		return 0, nil, err
 	}
 	select {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // How many bytes of answers a process keeps, in all and of one. The oldest go first.
@@ -45,8 +46,8 @@ func (s *session) bodyOf(id browser.RequestID) func(context.Context) ([]byte, er
 	return func(ctx context.Context) ([]byte, error) {
 		var kept proto.NetworkGetResponseBodyResult
 		request := proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(id)}
-		if err := s.send(request).wait(ctx, &kept); err != nil {
-			return nil, goneIfRefused(err)
+		if err := s.send(request).Wait(ctx, &kept); err != nil {
+			return nil, rpc.GoneIfRefused(err)
 		}
 		if kept.Base64Encoded {
 			return base64.StdEncoding.DecodeString(kept.Body)

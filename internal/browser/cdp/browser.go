@@ -11,6 +11,7 @@ import (
 
 	"webworks/internal/browser"
 	"webworks/internal/browser/route"
+	"webworks/internal/browser/rpc"
 )
 
 // chromium is a browser.Browser.
@@ -47,7 +48,7 @@ func newBrowser(wire wire, place place, stop func()) *chromium {
 		owners:    map[browser.FrameID]*browserContext{},
 		downloads: map[browser.DownloadID]*browserContext{},
 	}
-	b.conn = &conn{wire: wire, onEvent: b.onEvent, pending: map[int]*reply{}}
+	b.conn = &conn{wire: wire, onEvent: b.onEvent}
 	return b
 }
 
@@ -56,21 +57,21 @@ var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnSt
 func (b *chromium) start(ctx context.Context) error {
 	b.life.Go(func() { b.life.End(b.conn.read()) })
 	b.life.AtEnd(b.stop)
-	setup := []*reply{b.send(autoAttach), b.intercept()}
+	setup := []*rpc.Call{b.send(autoAttach), b.intercept()}
 	var err error
 	if b.product, err = b.Version(ctx); err != nil {
 		return err
 	}
-	return waitAll(ctx, setup)
+	return rpc.WaitAll(ctx, setup)
 }
 
-func (b *chromium) send(request proto.Request) *reply { return b.conn.send(b.life, "", request) }
+func (b *chromium) send(request proto.Request) *rpc.Call { return b.conn.send(b.life, "", request) }
 
 func (b *chromium) Lifetime() *browser.Lifetime { return b.life }
 
 func (b *chromium) Version(ctx context.Context) (string, error) {
 	var version struct{ Product string }
-	err := b.send(proto.BrowserGetVersion{}).wait(ctx, &version)
+	err := b.send(proto.BrowserGetVersion{}).Wait(ctx, &version)
 	return version.Product, err
 }
 
@@ -85,7 +86,7 @@ func (b *chromium) Close() {
 func on[E any](m message, handle func(E)) error {
 	var event E
 	if err := json.Unmarshal(m.Params, &event); err != nil {
-		return unreadable("event "+m.Method, err)
+		return rpc.Unreadable("event "+m.Method, err)
 	}
 	handle(event)
 	return nil
@@ -150,7 +151,7 @@ type targetInfo struct {
 
 func (b *chromium) describe(ctx context.Context, target browser.FrameID) (targetInfo, error) {
 	var answer struct{ TargetInfo targetInfo }
-	err := b.send(proto.TargetGetTargetInfo{TargetID: proto.TargetTargetID(target)}).wait(ctx, &answer)
+	err := b.send(proto.TargetGetTargetInfo{TargetID: proto.TargetTargetID(target)}).Wait(ctx, &answer)
 	return answer.TargetInfo, err
 }
 
@@ -178,7 +179,7 @@ func (b *chromium) onAttached(parent proto.TargetSessionID, e attached) {
 		}
 		resumed := b.conn.send(b.life, e.SessionID, proto.RuntimeRunIfWaitingForDebugger{})
 		b.life.Go(func() {
-			_ = resumed.wait(context.Background(), nil) // A target that refuses is let go of too.
+			_ = resumed.Wait(context.Background(), nil) // A target that refuses is let go of too.
 			b.conn.send(b.life, parent, proto.TargetDetachFromTarget{SessionID: e.SessionID})
 		})
 	}
@@ -199,5 +200,5 @@ func (b *chromium) onDetached(e struct{ SessionID proto.TargetSessionID }) {
 }
 
 func (b *chromium) abandonCalls(id proto.TargetSessionID) {
-	b.conn.abandon(browser.ErrGone, func(r *reply) bool { return r.session == id })
+	b.conn.pending.Abandon(string(id))
 }

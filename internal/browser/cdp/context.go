@@ -13,6 +13,7 @@ import (
 
 	"webworks/internal/browser"
 	"webworks/internal/browser/route"
+	"webworks/internal/browser/rpc"
 )
 
 const disposeLimit = 2 * time.Second
@@ -27,7 +28,7 @@ type browserContext struct {
 	relay *route.Relay
 	pool  pool
 	// setup has the answers to the calls that set the context up. Its tabs wait for them.
-	setup []*reply
+	setup []*rpc.Call
 	// overrides are what each session is told of the user.
 	overrides []proto.Request
 	// undecided holds, as its keys, the requests that the handler has left paused.
@@ -85,14 +86,14 @@ func (c *browserContext) create(ctx context.Context) error {
 	}
 	if access.Login.Origin+access.Proxy.User+access.Proxy.Password != "" {
 		// Only an intercepted request's challenge can be answered. Other runs then pay for this too.
-		if err := c.browser.intercept("Script", "Stylesheet", "Image", "Font", "Media").wait(ctx, nil); err != nil {
+		if err := c.browser.intercept("Script", "Stylesheet", "Image", "Font", "Media").Wait(ctx, nil); err != nil {
 			return err
 		}
 	}
 	request := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
 	request.ProxyServer, request.ProxyBypassList = access.Proxy.Rules(relay)
 	var created proto.TargetCreateBrowserContextResult
-	err := c.send(request).wait(ctx, &created)
+	err := c.send(request).Wait(ctx, &created)
 	c.id = created.BrowserContextID
 	return err
 }
@@ -116,7 +117,7 @@ func (c *browserContext) closeRelay() {
 	}
 }
 
-func (c *browserContext) send(request proto.Request) *reply {
+func (c *browserContext) send(request proto.Request) *rpc.Call {
 	return c.browser.conn.send(c.life, "", request)
 }
 
@@ -132,7 +133,7 @@ func (c *browserContext) Lifetime() *browser.Lifetime { return c.life }
 func (c *browserContext) NewTab(ctx context.Context) (browser.Tab, error) {
 	var created struct{ TargetID browser.FrameID }
 	request := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id}
-	if err := c.send(request).wait(ctx, &created); err != nil {
+	if err := c.send(request).Wait(ctx, &created); err != nil {
 		return nil, err
 	}
 	t, err := c.awaitTab(ctx, created.TargetID)
@@ -140,7 +141,7 @@ func (c *browserContext) NewTab(ctx context.Context) (browser.Tab, error) {
 		return nil, err
 	}
 	// A navigation that overtakes the setup commits unseen.
-	return t, waitAll(ctx, t.setup)
+	return t, rpc.WaitAll(ctx, t.setup)
 }
 
 func (c *browserContext) awaitTab(ctx context.Context, frame browser.FrameID) (*tab, error) {
@@ -200,7 +201,7 @@ func (c *browserContext) dispose() {
 		ctx, cancel := context.WithTimeout(context.Background(), disposeLimit)
 		defer cancel()
 		// A browser that is gone has closed it.
-		_ = c.browser.send(proto.TargetDisposeBrowserContext{BrowserContextID: c.id}).wait(ctx, nil)
+		_ = c.browser.send(proto.TargetDisposeBrowserContext{BrowserContextID: c.id}).Wait(ctx, nil)
 		c.closeRelay()
 	})
 }

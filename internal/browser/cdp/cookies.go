@@ -24,7 +24,7 @@ func (c *browserContext) Cookies() browser.Reply[[]storage.Cookie] {
 	r := c.send(proto.StorageGetCookies{BrowserContextID: c.id})
 	return func(ctx context.Context) ([]storage.Cookie, error) {
 		var got struct{ Cookies []wireCookie }
-		if err := r.wait(ctx, &got); err != nil {
+		if err := r.Wait(ctx, &got); err != nil {
 			return nil, err
 		}
 		cookies := make([]storage.Cookie, len(got.Cookies))
@@ -54,5 +54,5 @@ func (c *browserContext) SetCookies(ctx context.Context, cookies []storage.Cooki
 		}
 	}
 	request := command{"Storage.setCookies", map[string]any{"cookies": params, "browserContextId": c.id}}
-	return c.send(request).wait(ctx, nil)
+	return c.send(request).Wait(ctx, nil)
 }

@@ -143,7 +143,7 @@ func (c *courier) save(ctx context.Context, input fileInput, path string) error 
 		BrowserContextID: c.context.id,
 		DownloadPath:     filepath.Dir(path),
 		EventsEnabled:    true,
-	}).wait(ctx, nil)
+	}).Wait(ctx, nil)
 	if err == nil {
 		err = input.call(ctx, nil, savePieces, name)
 	}

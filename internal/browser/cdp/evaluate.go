@@ -7,6 +7,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 func (r *realm) Evaluate(ctx context.Context, ref int, function, argument string) (browser.Reply[string], error) {
@@ -26,8 +27,8 @@ func (r *realm) Evaluate(ctx context.Context, ref int, function, argument string
 			Result           struct{ Value string }
 			ExceptionDetails *exceptionDetails
 		}
-		if err := called.wait(ctx, &answer); err != nil {
-			return "", goneIfRefused(err)
+		if err := called.Wait(ctx, &answer); err != nil {
+			return "", rpc.GoneIfRefused(err)
 		}
 		if e := answer.ExceptionDetails; e != nil {
 			return "", &browser.ScriptError{Text: e.Exception.Description}
@@ -39,17 +40,17 @@ func (r *realm) Evaluate(ctx context.Context, ref int, function, argument string
 // inPagesWorld returns a handle on the node of a ref, as the page's own scripts see it.
 func (r *realm) inPagesWorld(ctx context.Context, ref int) (handle, error) {
 	var own struct{ Result handle }
-	if err := r.call(callForObject, "scriptNode", strconv.Itoa(ref)).wait(ctx, &own); err != nil {
-		return handle{}, goneIfRefused(err)
+	if err := r.call(callForObject, "scriptNode", strconv.Itoa(ref)).Wait(ctx, &own); err != nil {
+		return handle{}, rpc.GoneIfRefused(err)
 	}
 	defer r.send(proto.RuntimeReleaseObject{ObjectID: own.Result.ObjectID})
 	var described struct {
 		Node struct{ BackendNodeID proto.DOMBackendNodeID }
 	}
-	if err := r.send(proto.DOMDescribeNode{ObjectID: own.Result.ObjectID}).wait(ctx, &described); err != nil {
-		return handle{}, goneIfRefused(err)
+	if err := r.send(proto.DOMDescribeNode{ObjectID: own.Result.ObjectID}).Wait(ctx, &described); err != nil {
+		return handle{}, rpc.GoneIfRefused(err)
 	}
 	var node resolved
-	err := r.send(proto.DOMResolveNode{BackendNodeID: described.Node.BackendNodeID}).wait(ctx, &node)
-	return node.Object, goneIfRefused(err)
+	err := r.send(proto.DOMResolveNode{BackendNodeID: described.Node.BackendNodeID}).Wait(ctx, &node)
+	return node.Object, rpc.GoneIfRefused(err)
 }

@@ -226,7 +226,7 @@ func TestAPanicWhileReadingFailsEveryCall(t *testing.T) {
 		s.busy = true
 		pending := s.browser.sessions["page"].ping()
 		s.messages <- "panic"
-		err := pending.wait(t.Context(), nil)
+		err := pending.Wait(t.Context(), nil)
 		if !errors.Is(err, s.browser.life.Err()) || errors.Is(err, browser.ErrClosed) {
 			t.Errorf("the pending call gives %v", err)
 		}

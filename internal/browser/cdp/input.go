@@ -8,6 +8,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // buttonBits are the values of MouseEvent.buttons.
@@ -25,11 +26,11 @@ var macCommands = map[string]string{"a": "selectAll", "c": "copy", "v": "paste",
 
 // Input sends all of the input before it waits for any: an awaited mouse move alone costs a frame.
 func (t *tab) Input(ctx context.Context, input ...browser.Input) error {
-	replies := make([]*reply, len(input))
+	calls := make([]*rpc.Call, len(input))
 	for i, one := range input {
-		replies[i] = t.session.send(inputCommand(one))
+		calls[i] = t.session.send(inputCommand(one))
 	}
-	return goneIfRefused(waitAll(ctx, replies))
+	return rpc.GoneIfRefused(rpc.WaitAll(ctx, calls))
 }
 
 func inputCommand(input browser.Input) proto.Request {

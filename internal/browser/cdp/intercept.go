@@ -8,11 +8,12 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // intercept pauses the requests that a context's handler rules on, and those of more kinds. On the browser's
 // session, it covers a pop-up from its first request.
-func (b *chromium) intercept(more ...proto.NetworkResourceType) *reply {
+func (b *chromium) intercept(more ...proto.NetworkResourceType) *rpc.Call {
 	var patterns []*proto.FetchRequestPattern
 	for _, kind := range append(more, "Document", "XHR", "Fetch", "Other") {
 		patterns = append(patterns, &proto.FetchRequestPattern{ResourceType: kind})
@@ -131,7 +132,7 @@ type pause struct {
 }
 
 // decide sends the command that ends the pause. Once the context has ended nothing is sent, and discard cancels it.
-func (p pause) decide(request proto.Request) *reply {
+func (p pause) decide(request proto.Request) *rpc.Call {
 	if p.context.life.Err() == nil {
 		p.context.undecided.Delete(p.id)
 	}
@@ -141,7 +142,7 @@ func (p pause) decide(request proto.Request) *reply {
 type requestControl struct{ pause }
 
 func (r requestControl) Continue(pauseResponse bool) browser.Ack {
-	return r.decide(proto.FetchContinueRequest{RequestID: r.id, InterceptResponse: pauseResponse}).ack
+	return r.decide(proto.FetchContinueRequest{RequestID: r.id, InterceptResponse: pauseResponse}).Ack
 }
 
 func (r requestControl) ContinueFresh() browser.Ack {
@@ -182,10 +183,10 @@ func (r responseControl) Body(ctx context.Context) ([]byte, error) {
 	return responseBody(ctx, r.context.send(proto.FetchGetResponseBody{RequestID: r.id}))
 }
 
-func responseBody(ctx context.Context, asked *reply) ([]byte, error) {
+func responseBody(ctx context.Context, asked *rpc.Call) ([]byte, error) {
 	var got proto.FetchGetResponseBodyResult
-	if err := asked.wait(ctx, &got); err != nil {
-		return nil, goneIfRefused(err)
+	if err := asked.Wait(ctx, &got); err != nil {
+		return nil, rpc.GoneIfRefused(err)
 	}
 	if got.Base64Encoded {
 		return base64.StdEncoding.DecodeString(got.Body)

@@ -217,13 +217,13 @@ func (c *comparison) chromiumsView() (views []view) {
 func (c *comparison) ourView(theirs []view) (ours []*view) {
 	var world struct{ ExecutionContextID int }
 	c.call("Page.createIsolatedWorld", params{"frameId": c.spy.tab.Frame(), "worldName": "comparison"}, &world)
-	replies := make([]func(context.Context, any) error, len(theirs))
+	calls := make([]func(context.Context, any) error, len(theirs))
 	for i, their := range theirs {
-		replies[i] = cdp.Send(c.spy.tab, "DOM.resolveNode",
+		calls[i] = cdp.Send(c.spy.tab, "DOM.resolveNode",
 			params{"backendNodeId": their.node, "executionContextId": world.ExecutionContextID})
 	}
 	arguments := make([]map[string]any, len(theirs))
-	for i, wait := range replies {
+	for i, wait := range calls {
 		var node struct{ Object struct{ ObjectID string } }
 		arguments[i] = params{"value": nil}
 		if wait(c.ctx, &node) == nil && node.Object.ObjectID != "" {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // A request is paused by the browser's process, and its frame is announced by the page's, which may be busy. So a
@@ -81,7 +82,7 @@ func (b *chromium) mayPass(ctx context.Context, e *requestPaused) bool {
 
 // awaitAnnouncements reports whether each of our pages has announced all the frames that it has made so far.
 func (b *chromium) awaitAnnouncements(ctx context.Context) bool {
-	var pings []*reply
+	var pings []*rpc.Call
 	b.mu.Lock()
 	for _, s := range b.sessions {
 		if !s.crashed {
@@ -90,7 +91,7 @@ func (b *chromium) awaitAnnouncements(ctx context.Context) bool {
 	}
 	b.mu.Unlock()
 	for _, ping := range pings {
-		_ = ping.wait(ctx, nil) // A page that is gone has nothing more to announce.
+		_ = ping.Wait(ctx, nil) // A page that is gone has nothing more to announce.
 	}
 	return ctx.Err() == nil
 }

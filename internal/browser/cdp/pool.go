@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -81,14 +82,14 @@ func (p *pool) closeIdle(ctx context.Context) error {
 		}
 	}
 	var result struct{ ExceptionDetails *struct{ Text string } }
-	err := p.send(proto.RuntimeEvaluate{Expression: closeIdleScript, AwaitPromise: true}).wait(ctx, &result)
+	err := p.send(proto.RuntimeEvaluate{Expression: closeIdleScript, AwaitPromise: true}).Wait(ctx, &result)
 	if result.ExceptionDetails != nil {
 		return errors.New(result.ExceptionDetails.Text)
 	}
 	return err
 }
 
-func (p *pool) send(request proto.Request) *reply {
+func (p *pool) send(request proto.Request) *rpc.Call {
 	return p.context.browser.conn.send(p.context.life, p.session, request)
 }
 
@@ -96,7 +97,7 @@ func (p *pool) openTab(ctx context.Context) error {
 	c := p.context
 	var created proto.TargetCreateTargetResult
 	hidden := map[string]any{"url": "about:blank", "browserContextId": c.id, "hidden": true}
-	if err := c.send(command{"Target.createTarget", hidden}).wait(ctx, &created); err != nil {
+	if err := c.send(command{"Target.createTarget", hidden}).Wait(ctx, &created); err != nil {
 		return err
 	}
 	c.browser.mu.Lock()
@@ -105,11 +106,11 @@ func (p *pool) openTab(ctx context.Context) error {
 
 	var attached proto.TargetAttachToTargetResult
 	attach := proto.TargetAttachToTarget{TargetID: created.TargetID, Flatten: true}
-	if err := c.send(attach).wait(ctx, &attached); err != nil {
+	if err := c.send(attach).Wait(ctx, &attached); err != nil {
 		return err
 	}
 	p.session = attached.SessionID
-	return p.send(proto.PageNavigate{URL: poolPage}).wait(ctx, nil)
+	return p.send(proto.PageNavigate{URL: poolPage}).Wait(ctx, nil)
 }
 
 func (p *pool) closeTab() {

@@ -9,6 +9,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // Both ways a call is JSON text: the page's own JSON is much faster than the protocol's objects,
@@ -27,7 +28,7 @@ type realm struct {
 	uniqueID string
 }
 
-func (r *realm) send(request proto.Request) *reply { return r.session.send(request) }
+func (r *realm) send(request proto.Request) *rpc.Call { return r.session.send(request) }
 
 func (r *realm) Call(name string, argument []byte) browser.Reply[[]byte] {
 	called := r.call(callForText, name, string(argument))
@@ -38,7 +39,7 @@ func (r *realm) Call(name string, argument []byte) browser.Reply[[]byte] {
 	}
 }
 
-func (r *realm) call(declaration, name, argument string) *reply {
+func (r *realm) call(declaration, name, argument string) *rpc.Call {
 	return r.send(command{proto.RuntimeCallFunctionOn{}.ProtoReq(), map[string]any{
 		"functionDeclaration": declaration,
 		"arguments":           []map[string]string{{"value": name}, {"value": argument}},
@@ -47,13 +48,13 @@ func (r *realm) call(declaration, name, argument string) *reply {
 	}})
 }
 
-func readValue(ctx context.Context, r *reply, result any) error {
+func readValue(ctx context.Context, r *rpc.Call, result any) error {
 	var answer struct {
 		Result           struct{ Value json.RawMessage }
 		ExceptionDetails *exceptionDetails
 	}
-	if err := r.wait(ctx, &answer); err != nil {
-		return goneIfRefused(err)
+	if err := r.Wait(ctx, &answer); err != nil {
+		return rpc.GoneIfRefused(err)
 	}
 	if e := answer.ExceptionDetails; e != nil {
 		return fmt.Errorf("the page script failed: %s %s", e.Text, e.Exception.Description)
@@ -66,8 +67,8 @@ func readValue(ctx context.Context, r *reply, result any) error {
 
 func (r *realm) OwnerRef(ctx context.Context, frame browser.FrameID) (int, error) {
 	var owner struct{ BackendNodeID proto.DOMBackendNodeID }
-	if err := r.send(proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frame)}).wait(ctx, &owner); err != nil {
-		return 0, goneIfRefused(err)
+	if err := r.send(proto.DOMGetFrameOwner{FrameID: proto.PageFrameID(frame)}).Wait(ctx, &owner); err != nil {
+		return 0, rpc.GoneIfRefused(err)
 	}
 	return r.ref(ctx, owner.BackendNodeID)
 }
@@ -86,14 +87,14 @@ type handle struct{ ObjectID proto.RuntimeRemoteObjectID }
 // resolved is the answer to resolve.
 type resolved struct{ Object handle }
 
-func (r *realm) resolve(node proto.DOMBackendNodeID, group string) *reply {
+func (r *realm) resolve(node proto.DOMBackendNodeID, group string) *rpc.Call {
 	return r.send(proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: r.id, ObjectGroup: group})
 }
 
 func (r *realm) ref(ctx context.Context, id proto.DOMBackendNodeID) (ref int, err error) {
 	var node resolved
-	if err := r.resolve(id, "").wait(ctx, &node); err != nil {
-		return 0, goneIfRefused(err)
+	if err := r.resolve(id, "").Wait(ctx, &node); err != nil {
+		return 0, rpc.GoneIfRefused(err)
 	}
 	defer r.send(proto.RuntimeReleaseObject{ObjectID: node.Object.ObjectID})
 	call := proto.RuntimeCallFunctionOn{ObjectID: node.Object.ObjectID, FunctionDeclaration: callForRef}
@@ -102,15 +103,15 @@ func (r *realm) ref(ctx context.Context, id proto.DOMBackendNodeID) (ref int, er
 }
 
 func (r *realm) CatchChoosers(ctx context.Context, catch bool) error {
-	return r.send(proto.PageSetInterceptFileChooserDialog{Enabled: catch}).ack(ctx)
+	return r.send(proto.PageSetInterceptFileChooserDialog{Enabled: catch}).Ack(ctx)
 }
 
 func (r *realm) SetFiles(ctx context.Context, ref int, paths []string) error {
 	var input struct{ Result handle }
-	if err := r.call(callForObject, "awaitFiles", strconv.Itoa(ref)).wait(ctx, &input); err != nil {
-		return goneIfRefused(err)
+	if err := r.call(callForObject, "awaitFiles", strconv.Itoa(ref)).Wait(ctx, &input); err != nil {
+		return rpc.GoneIfRefused(err)
 	}
 	id := input.Result.ObjectID
 	defer r.send(proto.RuntimeReleaseObject{ObjectID: id})
-	return r.send(proto.DOMSetFileInputFiles{Files: paths, ObjectID: id}).ack(ctx)
+	return r.send(proto.DOMSetFileInputFiles{Files: paths, ObjectID: id}).Ack(ctx)
 }

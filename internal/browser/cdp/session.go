@@ -8,6 +8,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 const (
@@ -29,18 +30,18 @@ type session struct {
 	crashed bool
 }
 
-func (s *session) send(request proto.Request) *reply {
+func (s *session) send(request proto.Request) *rpc.Call {
 	c := s.tab.context
 	return c.browser.conn.send(c.life, s.id, request)
 }
 
 // ping is answered by the page's main thread, after every event that it has raised so far.
-func (s *session) ping() *reply { return s.send(proto.RuntimeEvaluate{Expression: "0"}) }
+func (s *session) ping() *rpc.Call { return s.send(proto.RuntimeEvaluate{Expression: "0"}) }
 
 func (s *session) emit(event browser.Event) { s.tab.context.emit(s.tab, event) }
 
 // instrument sets the session up, and lets it run.
-func (s *session) instrument(first ...proto.Request) (replies []*reply) {
+func (s *session) instrument(first ...proto.Request) (calls []*rpc.Call) {
 	s.override()
 	s.pauseAssets()
 	scripts := s.tab.context.options.Scripts
@@ -56,9 +57,9 @@ func (s *session) instrument(first ...proto.Request) (replies []*reply) {
 		autoAttach,
 		proto.RuntimeRunIfWaitingForDebugger{},
 	) {
-		replies = append(replies, s.send(request))
+		calls = append(calls, s.send(request))
 	}
-	return replies
+	return calls
 }
 
 func (s *session) dispatch(m message) error {

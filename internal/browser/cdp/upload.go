@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"webworks/internal/browser"
+	"webworks/internal/browser/rpc"
 )
 
 // emptyLimit is how long it may take to clear up on a browser's own disk.
@@ -65,7 +66,7 @@ func (r *realm) sees(ctx context.Context, file fileVersion) (seen bool, err erro
 	}
 	defer r.send(proto.RuntimeReleaseObject{ObjectID: input.id})
 	err = input.choose(ctx, file.path)
-	if _, refused := errors.AsType[*refusal](err); refused {
+	if _, refused := errors.AsType[*rpc.Refusal](err); refused {
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -120,13 +121,13 @@ type fileInput struct {
 
 func (r *realm) newFileInput(ctx context.Context) (fileInput, error) {
 	var made struct{ Result handle }
-	err := r.call(makeFileInput, "", "").wait(ctx, &made)
-	return fileInput{r, made.Result.ObjectID}, goneIfRefused(err)
+	err := r.call(makeFileInput, "", "").Wait(ctx, &made)
+	return fileInput{r, made.Result.ObjectID}, rpc.GoneIfRefused(err)
 }
 
 // choose gives the input a file of the browser's disk.
 func (i fileInput) choose(ctx context.Context, path string) error {
-	return i.realm.send(proto.DOMSetFileInputFiles{Files: []string{path}, ObjectID: i.id}).wait(ctx, nil)
+	return i.realm.send(proto.DOMSetFileInputFiles{Files: []string{path}, ObjectID: i.id}).Wait(ctx, nil)
 }
 
 // call runs a function with the input as its this, and decodes what that returns or promises.
