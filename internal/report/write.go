@@ -40,8 +40,12 @@ func Write(w io.Writer, out schema.Output, r *schema.Result, terminal bool) erro
 	return err
 }
 
-// formatByExtension overrides summary, which is also the format of a task that names none.
 var formatByExtension = map[string]schema.Format{".json": schema.FormatJSON, ".csv": schema.FormatCSV, ".xml": schema.FormatJUnit}
+
+// FormatOf returns the format that a file's extension names, or "".
+func FormatOf(path string) schema.Format {
+	return formatByExtension[strings.ToLower(filepath.Ext(path))]
+}
 
 // Save writes a result to out.SaveTo, if that is set, making its folders. A reader sees the old
 // file or the new one, never a part.
@@ -55,7 +59,8 @@ func save(out schema.Output, asGrid func() grid, write func(io.Writer, schema.Ou
 	if out.SaveTo == "" {
 		return nil
 	}
-	if format, ok := formatByExtension[strings.ToLower(filepath.Ext(out.SaveTo))]; ok && (out.Format == schema.FormatSummary || out.Format == "") {
+	// The extension overrides summary, which is also the format of a task that names none.
+	if format := FormatOf(out.SaveTo); format != "" && (out.Format == schema.FormatSummary || out.Format == "") {
 		out.Format = format
 	}
 	var b bytes.Buffer

@@ -28,11 +28,9 @@ func (b *Batch) tableFormat(otherwise schema.Format) schema.Format {
 	return format
 }
 
-var formatByExtension = map[string]schema.Format{".json": schema.FormatJSON, ".xml": schema.FormatJUnit}
-
 // save writes the table to output.save_to, or else beside the register, and returns its path.
 func (b *Batch) save() (path string, err error) {
-	format := b.tableFormat(cmp.Or(formatByExtension[filepath.Ext(b.request.Task.Output.SaveTo)], schema.FormatCSV))
+	format := b.tableFormat(cmp.Or(report.FormatOf(b.request.Task.Output.SaveTo), schema.FormatCSV))
 	if !b.ownFiles() {
 		path, err = schema.Expand(b.request.Task.Output.SaveTo, func(ref schema.Ref) (string, error) {
 			return cmp.Or(b.request.Vars[ref.Name], b.request.Task.Vars[ref.Name]), nil
