@@ -142,9 +142,14 @@ function findParent(node) {
 /**
  * The children in the flat tree.
  * @param {Node} node
- * @returns {Node[]}
+ * @returns {readonly Node[]}
  */
 export function childrenOf(node) {
+  return lookCaches ? oncePerLook(findChildren, node) : findChildren(node);
+}
+
+/** @param {Node} node */
+function findChildren(node) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
     if (assigned.length > 0) return assigned;
