@@ -327,7 +327,10 @@ class Flow:
     def resolve(self, url: str) -> str:
         url = urljoin(self.page.url, url.strip())
         require(self.allows(url), f"{url} is outside the allowed domains")
-        require(urlsplit(url).scheme != "javascript", "a javascript: address cannot be opened")
+        require(
+            urlsplit(url).scheme != "javascript",
+            "a javascript: address cannot be opened",
+        )
         return url
 
     async def open(self, url: str) -> None:
