@@ -92,6 +92,9 @@ func templateSite(t *testing.T) (*site.Site, []string) {
 		"/invoices": `<table><tr><td class="number">2026/1<td><a href="/report.pdf">PDF</a><tr><td class="number">2<td><a href="/report.pdf?n=2">PDF</a></table>`,
 		"/contacts/new": `<form method="post" action="/contacts"><label>Name <input name="n"></label><label>Email <input name="e"></label>
 			<button>Save</button></form>`,
+		"/products/new": `<form method="post" action="/saved"><label>SKU <input name="sku"></label><label>Price <input name="price"></label>
+			<button>Save</button></form>`,
+		"/saved":    `Saved`,
 		"/contacts": `Saved ada@example.com as <b id="contact-number">7</b>`,
 	}
 	s := site.New(t, pages)
@@ -105,7 +108,7 @@ func templateSite(t *testing.T) (*site.Site, []string) {
 		}
 	})
 	return s, []string{"/", "/search", "/contact", "/products", "/products2", "/login", "/account", "/reports", "/report.pdf", "/chat/support", "/chat/sales",
-		"/lamp", "/mug", "/kettle", "/invoices", "/contacts/new"}
+		"/lamp", "/mug", "/kettle", "/invoices", "/contacts/new", "/products/new"}
 }
 
 func TestTemplates(t *testing.T) {
@@ -129,8 +132,19 @@ func TestTemplates(t *testing.T) {
 			if name == "rows" {
 				task.Request.Task.Vars["name"], task.Request.Task.Vars["email"] = "Ada", "ada@example.com"
 			}
-			generated, _ := export.Generate(task.Request.Task, name, nil)
+			generated, problems := export.Generate(task.Request.Task, name, nil)
+			// The daily template has logins and expressions, which export refuses.
+			if refused := len(problems) > 0; refused != (name == "daily") {
+				t.Fatalf("the problems are %v", problems)
+			} else if refused {
+				return
+			}
 			task.Request.Confirm = generated.SideEffects
+			if name == "upsert" {
+				s.SetPage("/products", `<h1>Results for A-7</h1><p>No products found</p><a href="/products/new">New product</a>`)
+				// Only the form that it sends shows this step to be a side effect.
+				task.Request.Confirm = []string{"save"}
+			}
 			ran := sameAsExec(t, s, task, paths, (*script).standalone, (*script).imported)
 			files := map[string][2]string{
 				"download": {"output/report.pdf", report},
