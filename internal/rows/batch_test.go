@@ -1,6 +1,7 @@
 package rows_test
 
 import (
+	"encoding/json"
 	"os"
 	"regexp"
 	"slices"
@@ -195,6 +196,14 @@ func TestFaultsAreNamedBeforeAnythingRuns(t *testing.T) {
 	p.Run(batchArgs()...).Result().WantOutcome(schema.Invalid, 2)
 	if len(o.Requests("/form")) > 0 || p.Read("rows.csv") != "name\na\n" {
 		t.Error("something ran")
+	}
+}
+
+func TestTheTablesExtensionNamesItsFormatInAnyCase(t *testing.T) {
+	_, p := newOffice(t, `"output": {"save_to": "ALL.JSON"},`)
+	p.Write("rows.csv", "name,note\nAda,a\n")
+	if table := p.Read(enter(t, p, 0).Results); !json.Valid([]byte(table)) || !strings.Contains(table, "Ada") {
+		t.Error(table)
 	}
 }
 
